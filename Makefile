@@ -1,0 +1,35 @@
+PROFILE ?= default
+PYTHON ?= python3
+# Relative paths and `python -m`, so that the project's path may contain spaces.
+RUN := .venv/bin/python -m
+
+.PHONY: repro test lint lab bench stages
+
+repro: .venv/installed
+	$(RUN) thumbrule.workflow repro "$(PROFILE)"
+
+# Tests never go to the network: without THUMBRULE_DATA they read an empty folder.
+test: export THUMBRULE_DATA := $(or $(THUMBRULE_DATA),data/cache/no-data)
+test: lint
+	mkdir -p data/cache/no-data
+	$(RUN) thumbrule.workflow repro smoke
+	$(RUN) pytest -n 2
+
+lint: .venv/installed
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+
+lab: .venv/installed
+	JUPYTER_PREFER_ENV_PATH=1 $(RUN) jupyterlab notebooks
+
+bench: .venv/installed
+	$(RUN) bench $(AREAS)
+
+stages: .venv/installed
+	$(RUN) thumbrule.workflow stages
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(RUN) pip install --quiet --editable ".[pinned]"
+	touch $@

@@ -1,0 +1,20 @@
+"""Robust decision strategies, and instructions that people can follow."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import discover, explain, load, load_strategy, score
+
+__all__ = ["discover", "explain", "load", "load_strategy", "score"]
+
+
+def __getattr__(name: str) -> Any:
+    # Lazy, so that `thumbrule --help` and light stages never import Numba.
+    if name in __all__:
+        return getattr(import_module(".api", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

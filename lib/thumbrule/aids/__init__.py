@@ -1,0 +1,1 @@
+"""Decision aids: from a strategy to instructions that a person can follow."""

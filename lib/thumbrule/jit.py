@@ -1,0 +1,35 @@
+"""Numba compilation with a cache that never outlives an edit."""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar, overload
+
+import numba
+
+from thumbrule.sources import digest
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@overload
+def kernel(function: F, /) -> F: ...
+@overload
+def kernel(**options: Any) -> Callable[[F], F]: ...
+def kernel(function: Any = None, /, **options: Any) -> Any:
+    """`numba.njit(cache=True)`, made safe for kernels that call kernels in other files.
+
+    Numba checks only the caller's own file, so it would keep serving an edited callee's old
+    code. Here the cache folder is named after all the code that the caller's module imports.
+    """
+    if function is None:
+        return partial(kernel, **options)
+    module = Path(inspect.getfile(function))
+    chosen = numba.config.CACHE_DIR
+    folder = Path(chosen or module.parent / "__pycache__") / f"numba-{digest(module)}"
+    numba.config.CACHE_DIR = str(folder)
+    try:
+        return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+    finally:
+        numba.config.CACHE_DIR = chosen

@@ -1,0 +1,1 @@
+"""Methods that discover strategies, each written once for every task."""

@@ -1,0 +1,1 @@
+"""Planning tasks: problems, beliefs, benchmarks, VOC features and the exact solver."""

@@ -1,0 +1,1 @@
+"""The claims table, the figures and the report. Nothing here knows an algorithm."""

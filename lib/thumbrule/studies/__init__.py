@@ -1,0 +1,1 @@
+"""Participant data: where it comes from, the trial table, the measures and the tests."""

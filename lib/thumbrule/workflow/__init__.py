@@ -1,0 +1,1 @@
+"""What ties notebooks, params.yaml and DVC together."""
