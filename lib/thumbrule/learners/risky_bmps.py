@@ -1,0 +1,47 @@
+"""BMPS for risky choice (Algorithm 1). It is robust when its beliefs learn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from thumbrule.learners.weights import Weights, search_weights, tune_cost_weight
+from thumbrule.risky.beliefs import Beliefs
+from thumbrule.risky.features import DRAWS, voc_features
+from thumbrule.risky.task import Chooser, Games, Task, best_clicks
+
+
+@dataclass(frozen=True)
+class BmpsPolicy:
+    weights: Weights
+    draws: int = DRAWS
+
+    def start(self, games: Games) -> Chooser:
+        myopic = self.weights.voi1 == 1
+
+        def choose(rows: np.ndarray) -> np.ndarray:
+            seen = games.seen[rows]
+            features = voc_features(games.task, seen, games.laws(rows), self.draws, myopic)
+            voc = features @ np.array(self.weights[:3]) - self.weights.cost * games.task.cost
+            return best_clicks(np.where(np.isnan(seen), voc, -np.inf))
+
+        return choose
+
+
+def fit_bmps(
+    task: Task,
+    beliefs: Beliefs,
+    seed: int = 0,
+    episodes: int = 2000,
+    calls: int = 30,
+    draws: int = DRAWS,
+    myopic: bool = False,
+) -> BmpsPolicy:
+    """The weights that earn most on games dealt from the beliefs, the same games for each try."""
+
+    def mean_return(weights: Weights) -> float:
+        games, laws = beliefs.deal(task, episodes, np.random.default_rng(seed))
+        return float(games.play(BmpsPolicy(weights, draws)).expected_returns(laws).mean())
+
+    if myopic:
+        return BmpsPolicy(tune_cost_weight(mean_return, task.cells), draws)
+    return BmpsPolicy(search_weights(mean_return, task.cells, calls, seed), draws)

@@ -1,0 +1,294 @@
+"""BMPS's three features: how much the best gamble's value is expected to rise on seeing more.
+
+| Feature | A payoff cell reveals | A probability cell reveals |
+| VOI1 | itself | itself |
+| VPIsub | its gamble's payoffs | all probabilities, and its event's payoffs |
+| VPI | everything | everything |
+
+A payoff's VOI1 is in closed form. The rest average over a Korobov lattice, whose coordinates are
+shifted copies of one sequence: one table of quantiles serves every cell, in contiguous windows.
+"""
+
+from functools import cache
+from math import isqrt
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from thumbrule.jit import kernel
+from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Task, expect
+
+VOI1, VPI, VPI_SUB = range(3)
+DRAWS = 256
+
+
+class Lattice(NamedTuple):
+    ranks: np.ndarray  # draw i of payoff c is the quantile of rank ranks[i + c]
+    shares: np.ndarray  # [u, j, i]: the j-th of u hidden probabilities, as a share of their sum
+    first_share: np.ndarray  # [u, i]: quantiles of one such share
+
+
+def _korobov_sequence(draws: int, dimensions: int) -> np.ndarray:
+    """0..p-2 in the order of the powers of a primitive root of a prime p > draws.
+
+    The root is the one whose windows of `dimensions` terms fill the cube most evenly.
+    """
+    prime = draws + 1
+    while any(prime % factor == 0 for factor in range(2, isqrt(prime) + 1)):
+        prime += 1
+    best, lowest = np.empty(0), np.inf
+    for root in np.linspace(2, prime - 2, 150).astype(int).tolist():
+        powers = np.array([pow(root, exponent, prime) for exponent in range(prime - 1)])
+        level = powers / prime
+        factors = 1 + 0.5 * (level**2 - level + 1 / 6)
+        discrepancy = np.prod([np.roll(factors, shift) for shift in range(dimensions)], 0).mean()
+        if discrepancy < lowest and (powers == 1).sum() == 1:
+            best, lowest = powers - 1, discrepancy
+    return best
+
+
+@cache
+def lattice(task: Task, draws: int = DRAWS) -> Lattice:
+    # Half a period on, the sequence mirrors itself, so the windows must stay well short of that.
+    ranks = _korobov_sequence(max(draws, 4 * task.cells), task.cells)
+    levels = (np.arange(len(ranks)) + 0.5) / len(ranks)
+    masses = np.maximum(special.gammaincinv(task.alpha, levels), 1e-300)[ranks]
+    masses = np.array([np.roll(masses, 1 + event) for event in range(task.events)])
+    shares = np.ones((task.events + 1, task.events, len(ranks)), np.float32)
+    first_share = np.ones((task.events + 1, len(ranks)), np.float32)
+    for hidden in range(2, task.events + 1):
+        shares[hidden, :hidden] = masses[:hidden] / masses[:hidden].sum(axis=0)
+        first_share[hidden] = special.betaincinv(task.alpha, (hidden - 1) * task.alpha, levels)
+    return Lattice(np.resize(ranks, len(ranks) + task.cells).astype(np.uint32), shares, first_share)
+
+
+@kernel(inline="always")
+def expected_excess(law: np.ndarray, threshold: float) -> float:
+    """E[max(payoff - threshold, 0)]."""
+    excess = 0.0
+    for i in range(BINS):
+        above = max(LOWEST + BIN_WIDTH * (i + 1) - threshold, 0.0)
+        inside = min(above, BIN_WIDTH)
+        excess += law[i] * inside * (above - inside / 2)
+    return excess / BIN_WIDTH
+
+
+@kernel
+def _draw_surprises(
+    law: np.ndarray, ranks: np.ndarray, quantiles: np.ndarray, surprises: np.ndarray
+) -> None:
+    """Evenly spaced quantiles of the law less their mean, in the lattice's order."""
+    draws, below, start, total = len(quantiles), 0.0, 0, 0.0
+    for i in range(BINS):
+        stop = min(draws, int((below + law[i]) * draws + 0.5))
+        for rank in range(start, stop):
+            quantiles[rank] = BIN_WIDTH * (i + (rank - start + 0.5) / (stop - start))
+        total += (stop - start) * BIN_WIDTH * (i + 0.5)
+        below, start = below + law[i], stop
+    for i in range(len(surprises)):
+        surprises[i] = quantiles[ranks[i]] - total / draws
+
+
+# The kernels below work on rows of draws. Unsigned indices let their loops be vectorised.
+
+
+@kernel(fastmath=True, inline="always")
+def _fill(table: np.ndarray, row: int, value: float) -> None:
+    for i in range(table.shape[1]):
+        table[row, i] = value
+
+
+@kernel(fastmath=True, inline="always")
+def _add_scaled(table: np.ndarray, row: int, scale: float, draws: np.ndarray, start: int) -> None:
+    for i in range(table.shape[1]):
+        table[row, i] += np.float32(scale) * draws[np.uint64(start + i)]
+
+
+@kernel(fastmath=True)
+def _gain(table: np.ndarray, best: int, highest: np.ndarray) -> float:
+    """E[max] - E[the row `best`], draw by draw, which is never negative and has little noise."""
+    for i in range(len(highest)):
+        highest[i] = table[best, i]
+    for row in range(len(table)):
+        for i in range(len(highest)):
+            highest[i] = max(highest[i], table[row, i])
+    total = np.float32(0)
+    for i in range(len(highest)):
+        total += highest[i] - table[best, i]
+    return total / len(highest)
+
+
+@kernel(inline="always")
+def _rival(values: np.ndarray, gamble: int) -> float:
+    rival = -np.inf
+    for other in range(len(values)):
+        if other != gamble:
+            rival = max(rival, values[other])
+    return rival
+
+
+@kernel(inline="always")
+def _known_surprise(seen: np.ndarray, cell: int, mean: float) -> float:
+    return 0.0 if np.isnan(seen[cell]) else seen[cell] - mean
+
+
+@kernel
+def _payoff_voi1(
+    seen: np.ndarray,
+    law: np.ndarray,
+    mean: float,
+    chances: np.ndarray,
+    values: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    events = len(chances)
+    for gamble in range(len(values)):
+        behind = _rival(values, gamble) - values[gamble]
+        for event in range(events):
+            cell, chance = events * (1 + gamble) + event, chances[event]
+            if np.isnan(seen[cell]) and 200 * chance > abs(behind):
+                excess = chance * expected_excess(law, mean + behind / chance)
+                out[cell, VOI1] = excess - max(-behind, 0.0)
+
+
+@kernel
+def _probability_voi1(
+    seen: np.ndarray,
+    mean: float,
+    chances: np.ndarray,
+    values: np.ndarray,
+    hidden: int,
+    first_share: np.ndarray,
+    table: np.ndarray,
+    scratch: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Each gamble's value is linear in the probability revealed: the others share the rest."""
+    events = len(chances)
+    for event in range(events):
+        if np.isnan(seen[event]):
+            for gamble in range(len(values)):
+                first, slope = events * (1 + gamble), 0.0
+                for other in range(events):
+                    if np.isnan(seen[other]):
+                        share = 1.0 if other == event else -1 / (hidden - 1)
+                        slope += share * _known_surprise(seen, first + other, mean)
+                _fill(table, gamble, values[gamble] - slope * chances[event])
+                _add_scaled(table, gamble, slope * chances[event] * hidden, first_share, 0)
+            out[event, VOI1] = _gain(table, np.argmax(values), scratch)
+
+
+@kernel
+def _payoff_vpi_sub(
+    seen: np.ndarray,
+    chances: np.ndarray,
+    values: np.ndarray,
+    surprises: np.ndarray,
+    pair: np.ndarray,
+    scratch: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    events = len(chances)
+    for gamble in range(len(values)):
+        first, rival = events * (1 + gamble), _rival(values, gamble)
+        _fill(pair, 0, values[gamble])
+        _fill(pair, 1, rival)
+        for event in range(events):
+            if np.isnan(seen[first + event]):
+                _add_scaled(pair, 0, chances[event], surprises, event)
+        gain = _gain(pair, int(rival > values[gamble]), scratch)
+        for event in range(events):
+            out[first + event, VPI_SUB] = gain
+
+
+@kernel
+def _draw_probabilities(
+    seen: np.ndarray,
+    mean: float,
+    chances: np.ndarray,
+    hidden: int,
+    shares: np.ndarray,
+    drawn: np.ndarray,
+    table: np.ndarray,
+) -> None:
+    """Draws of all probabilities, and of each gamble's value given them, less the mean payoff."""
+    events, slot = len(chances), 0
+    for event in range(events):
+        _fill(drawn, event, 0.0 if np.isnan(seen[event]) else chances[event])
+        if np.isnan(seen[event]):
+            _add_scaled(drawn, event, chances[event] * hidden, shares[slot], 0)
+            slot += 1
+    for gamble in range(len(table)):
+        _fill(table, gamble, 0.0)
+        for event in range(events):
+            cell = events * (1 + gamble) + event
+            if not np.isnan(seen[cell]):
+                _add_scaled(table, gamble, seen[cell] - mean, drawn[event], 0)
+
+
+@kernel(fastmath=True)
+def _reveal_event(
+    hidden: np.ndarray,
+    event: int,
+    drawn: np.ndarray,
+    surprises: np.ndarray,
+    before: np.ndarray,
+    after: np.ndarray,
+) -> None:
+    """Draws of each gamble's value once this event's payoffs are known as well."""
+    events = len(drawn)
+    for gamble in range(len(before)):
+        start = events * gamble + event
+        scale = np.float32(hidden[events + start])
+        for i in range(before.shape[1]):
+            surprise = scale * surprises[np.uint64(start + i)]
+            after[gamble, i] = before[gamble, i] + drawn[event, i] * surprise
+
+
+@kernel
+def _features(
+    beliefs: np.ndarray,
+    laws: np.ndarray,
+    ranks: np.ndarray,
+    shares: np.ndarray,
+    first_share: np.ndarray,
+    myopic: bool,
+) -> np.ndarray:
+    events, draws = shares.shape[1:]
+    gambles = beliefs.shape[1] // events - 1
+    features = np.zeros((len(beliefs), beliefs.shape[1], 3))
+    chances, values, covered = np.empty(events), np.empty(gambles), np.isnan(beliefs)
+    table, other = np.empty((gambles, draws), np.float32), np.empty((gambles, draws), np.float32)
+    drawn, scratch = np.empty((events, draws), np.float32), np.empty(draws, np.float32)
+    surprises = np.empty(len(ranks), np.float32)
+    for row in range(len(beliefs)):
+        seen, law, out, mean = beliefs[row], laws[row], features[row], 0.0
+        for i in range(BINS):
+            mean += law[i] * MIDPOINTS[i]
+        hidden = expect(seen, mean, chances, values)
+        _payoff_voi1(seen, law, mean, chances, values, out)
+        if hidden > 1:
+            quantiles = first_share[hidden]
+            _probability_voi1(seen, mean, chances, values, hidden, quantiles, table, scratch, out)
+        if myopic:
+            continue
+        _draw_surprises(law, ranks, scratch, surprises)
+        _payoff_vpi_sub(seen, chances, values, surprises, table[:2], scratch, out)
+        _draw_probabilities(seen, mean, chances, hidden, shares[hidden], drawn, table)
+        for event in range(events):
+            if covered[row, event]:
+                _reveal_event(covered[row], event, drawn, surprises, table, other)
+                out[event, VPI_SUB] = _gain(other, np.argmax(values), scratch)
+        for event in range(events):
+            _reveal_event(covered[row], event, drawn, surprises, table, other)
+            table, other = other, table
+        out[:, VPI] = _gain(table, np.argmax(values), scratch)
+    return features
+
+
+def voc_features(
+    task: Task, seen: np.ndarray, laws: np.ndarray, draws: int = DRAWS, myopic: bool = False
+) -> np.ndarray:
+    """(beliefs, cells, 3): VOI1, VPI and VPIsub of each hidden cell. `myopic` skips the last two."""
+    return _features(seen, laws, *lattice(task, draws), myopic)

@@ -1,0 +1,170 @@
+"""From a description, ten counts, to the posterior over the true law (Section 6.2.2)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from thumbrule.errors import InputError, TooLargeError
+from thumbrule.jit import kernel
+from thumbrule.risky.bias import log_likelihoods, simulated_biases
+from thumbrule.risky.laws import PRIOR, fit_dirichlet
+from thumbrule.risky.task import BINS
+
+MAX_RHAT, MIN_ESS = 1.01, 400  # Vehtari et al. (2021)
+MAX_TOTAL = 100_000
+KEPT_PER_CHAIN = 1000
+MAX_DOUBLINGS = 6
+
+
+class ConvergenceError(InputError):
+    """The chains disagree, or hold too few independent draws."""
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """`dirichlet` is fitted to `draws`. `rhat` and `ess` are those of the worst bin."""
+
+    draws: np.ndarray
+    dirichlet: np.ndarray
+    rhat: float
+    ess: float
+    acceptance: float
+    steps: int
+
+    @property
+    def mean(self) -> np.ndarray:
+        return self.draws.mean(axis=0)
+
+
+def check_counts(counts: ArrayLike) -> np.ndarray:
+    """A description as an array, or an error that names its fault."""
+    try:
+        values = np.array(counts, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"A description is a list of {BINS} numbers, not {counts!r}.") from None
+    if values.shape != (BINS,):
+        given = values.size if values.ndim < 2 else f"a table of shape {values.shape}"
+        raise InputError(
+            f"A description needs {BINS} counts, one for each 20-point bin from -100 to 100, "
+            f"but got {given}."
+        )
+    for fault, at in ("missing or infinite", ~np.isfinite(values)), ("negative", values < 0):
+        if at.any():
+            raise InputError(f"The count of bin {at.argmax() + 1} is {fault}: {values[at][0]:g}.")
+    if not values.any():
+        raise InputError("All ten counts are zero, so they describe nothing.")
+    if not np.allclose(values, values.round(), rtol=0, atol=1e-6):
+        raise InputError(
+            "Counts must be whole numbers, since their total says how much was seen. If these are "
+            "shares, multiply them by the number of payoffs behind them (50 in the paper), and round."
+        )
+    if values.sum() > MAX_TOTAL:
+        raise TooLargeError(f"The counts sum to {values.sum():,.0f}; the limit is {MAX_TOTAL:,}.")
+    return values.round()
+
+
+def _check_biases(biases: ArrayLike) -> np.ndarray:
+    table = np.array(biases, dtype=float, ndmin=2, order="C")
+    shaped = table.ndim == 2 and table.shape[1] == 3 and len(table)
+    if not (shaped and ((table >= 0) & (table <= (1, 1, 10))).all()):
+        raise InputError("Biases are rows of w_uws (0 to 1), w_rare (0 to 1) and k (0 to 10).")
+    return table
+
+
+@kernel(fastmath=True)
+def log_likelihood(counts: np.ndarray, masses: np.ndarray, biases: np.ndarray) -> float:
+    """The describer is any one of the people, so their likelihoods are averaged."""
+    law, total = np.empty(BINS), masses.sum()
+    for i in range(BINS):
+        law[i] = masses[i] / total
+    logs = log_likelihoods(counts, law, biases)
+    largest, average = logs.max(), 0.0
+    for log in logs:
+        average += np.exp(log - largest) / len(logs)
+    return largest + np.log(average)
+
+
+@kernel
+def _walk(
+    counts: np.ndarray,
+    biases: np.ndarray,
+    masses: np.ndarray,
+    keep: np.ndarray,
+    fresh: np.ndarray,
+    log_uniforms: np.ndarray,
+    path: np.ndarray,
+) -> int:
+    """Metropolis-Hastings steps from `masses`, which moves along. Returns the moves accepted."""
+    current, accepted, proposal = log_likelihood(counts, masses, biases), 0, np.empty(BINS)
+    for step in range(len(path)):
+        for i in range(BINS):
+            proposal[i] = masses[i] * keep[step, i] + fresh[step, i]
+        proposed = log_likelihood(counts, proposal, biases)
+        moves = log_uniforms[step] < proposed - current
+        if moves:
+            current, accepted = proposed, accepted + 1
+        for i in range(BINS):
+            path[step, i] = masses[i] = proposal[i] if moves else masses[i]
+    return accepted
+
+
+def run_chain(
+    counts: np.ndarray, biases: np.ndarray, steps: int, rng: np.random.Generator
+) -> tuple[np.ndarray, float]:
+    """Up to KEPT_PER_CHAIN evenly spaced laws after a warm-up, and the acceptance rate.
+
+    A Dirichlet law is ten gamma masses over their sum. A proposal swaps a random part of each mass
+    for a fresh one. That leaves the prior unchanged, so the likelihood alone decides on it, and a
+    bin near zero can't trap the chain as it does under a Dirichlet proposal.
+    """
+    thinning = -(-steps // KEPT_PER_CHAIN)
+    block = thinning * max(1, min(steps, KEPT_PER_CHAIN) // 10)
+    blocks = -(-steps // block)
+    # The more was seen, the narrower the posterior, and the smaller the smallest useful move.
+    smallest = min(0.1, 10 / counts.sum())
+    masses, path, kept, accepted = rng.gamma(PRIOR), np.empty((block, BINS)), [], 0
+    for _ in range(blocks):
+        swapped = 0.99 * smallest ** rng.random((block, 1))
+        keep, fresh = rng.beta((1 - swapped) * PRIOR, swapped * PRIOR), rng.gamma(swapped * PRIOR)
+        accepted += _walk(counts, biases, masses, keep, fresh, -rng.exponential(size=block), path)
+        kept.append(path[::thinning] / path[::thinning].sum(axis=1, keepdims=True))
+    return np.concatenate(kept[blocks // 10 :]), accepted / (blocks * block)
+
+
+def infer(
+    counts: ArrayLike,
+    biases: ArrayLike | None = None,
+    steps: int = 10_000,
+    chains: int = 4,
+    seed: int | tuple[int, ...] = 0,
+) -> Posterior:
+    """The posterior given a description, by a person whose bias is one of `biases`.
+
+    Without `biases`, simulated people stand in. Chains of `steps` steps that haven't converged
+    are run again at twice the length, up to MAX_DOUBLINGS times, and then it is an error.
+    """
+    from arviz_stats.base import array_stats
+
+    counts = check_counts(counts)
+    biases = simulated_biases() if biases is None else _check_biases(biases)
+    if chains < 2 or steps < 10:
+        raise InputError(
+            "Convergence can be judged only from 2 or more chains of 10 or more steps."
+        )
+    rng = np.random.default_rng(seed)
+    for length in steps * 2 ** np.arange(MAX_DOUBLINGS + 1):
+        paths, rates = zip(*(run_chain(counts, biases, length, rng) for _ in range(chains)))
+        by_bin = np.moveaxis(np.array(paths), 2, 0)
+        rhat, ess = array_stats.rhat(by_bin).max(), array_stats.ess(by_bin).min()
+        if rhat <= MAX_RHAT and ess >= MIN_ESS:
+            draws = rng.permutation(np.concatenate(paths))
+            rate = float(np.mean(rates))
+            return Posterior(
+                draws, fit_dirichlet(draws), float(rhat), float(ess), rate, int(length)
+            )
+    raise ConvergenceError(
+        f"The sampler has not converged after {chains} chains of {length:,} steps: R-hat is "
+        f"{rhat:.3f} (at most {MAX_RHAT} is needed) and the effective sample size {ess:.0f} (at "
+        f"least {MIN_ESS}). Raise `steps`. Counts that sum to far more than 50 are slow to mix."
+    )
