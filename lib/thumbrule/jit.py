@@ -33,3 +33,15 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
         return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
     finally:
         numba.config.CACHE_DIR = chosen
+
+
+@overload
+def step(function: F, /) -> F: ...
+@overload
+def step(**options: Any) -> Callable[[F], F]: ...
+def step(function: Any = None, /, **options: Any) -> Any:
+    """A kernel that allocates no array, and so can skip reference counting.
+
+    Counting each array of a named tuple on every call would cost more than the arithmetic.
+    """
+    return kernel(function, _nrt=False, **options)

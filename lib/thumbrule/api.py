@@ -1,0 +1,114 @@
+"""The library's front door: load, discover, score, explain."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from thumbrule.errors import InputError, TooLargeError, suggestion
+from thumbrule.learners.planning_bmps import BmpsStrategy, MyopicStrategy, train_bmps, train_myopic
+from thumbrule.planning import scoring
+from thumbrule.planning.exact import ExactStrategy
+from thumbrule.planning.policy import Policy, RandomStrategy, Strategy
+from thumbrule.planning.problem import Problem
+from thumbrule.planning.problem_file import load_problem
+from thumbrule.planning.saving import problem_from_json
+from thumbrule.storage import read_strategy
+
+if TYPE_CHECKING:
+    from thumbrule.aids.aid import Aid
+
+METHODS = ("exact", "bmps", "myopic", "random", "drqn", "meta_rl")
+
+
+def load(source: str | Path | Mapping[str, Any]) -> Problem:
+    """A problem, from a path, the name of a shipped example, or a dictionary of a file's keys."""
+    return load_problem(source)
+
+
+def discover(
+    problem: Problem,
+    method: str | None = None,
+    robust: bool = True,
+    *,
+    seed: int = 0,
+    device: str = "cpu",
+) -> Strategy:
+    """A strategy that plans under the posterior if `robust`, and else trusts the description.
+
+    By default it is exact where that fits, and BMPS where not: `strategy.method` says which.
+    `device` is where the neural methods train.
+    """
+    if not isinstance(problem, Problem):
+        raise InputError("discover needs a problem. Make one with thumbrule.load.")
+    if method is None:
+        try:
+            return ExactStrategy(problem, robust)
+        except TooLargeError:
+            return train_bmps(problem, robust, seed)
+    if method not in METHODS:
+        raise InputError(f"There is no method '{method}'. {suggestion(method, METHODS)}")
+    if method == "exact":
+        return ExactStrategy(problem, robust)
+    if method == "bmps":
+        return train_bmps(problem, robust, seed)
+    if method == "myopic":
+        return train_myopic(problem, robust, seed)
+    if method == "random":
+        return RandomStrategy(problem, robust, seed)
+    raise NotImplementedError
+
+
+def score(
+    strategy: Policy, problem: Problem | None = None, *, episodes: int | None = None, seed: int = 0
+) -> scoring.Score:
+    """The expected score of a strategy or an aid over `problem`'s worlds (by default, its own).
+
+    It is exact, with `se` 0, where the strategy's tree fits. Otherwise `episodes` are simulated.
+    """
+    if episodes is not None and episodes < 2:
+        raise InputError("A standard error needs at least 2 episodes.")
+    return scoring.score(
+        strategy, _renumbered(problem or strategy.problem, strategy.problem), episodes, seed
+    )
+
+
+def _renumbered(problem: Problem, like: Problem) -> Problem:
+    """The same problem with its nodes in `like`'s order."""
+
+    def edges(p: Problem) -> set[tuple[str | None, str]]:
+        names = (*p.nodes, None)
+        return {(a, p.nodes[b]) for a, children in zip(names, p.graph.children) for b in children}
+
+    if edges(problem) != edges(like):
+        raise InputError(f"'{problem.name}' doesn't have the nodes and edges of '{like.name}'.")
+    number, kinds = (
+        [like.nodes.index(n) for n in problem.nodes],
+        dict(zip(problem.nodes, problem.description)),
+    )
+    return replace(
+        problem,
+        nodes=like.nodes,
+        graph=like.graph,
+        description=tuple(kinds[node] for node in like.nodes),
+        groups=tuple(replace(g, nodes=tuple(number[n] for n in g.nodes)) for g in problem.groups),
+    )
+
+
+def explain(strategy: Strategy, *, seed: int = 0) -> Aid:
+    """The shortest instructions found that come close to the best ones found."""
+    from thumbrule.aids.aid import make_aid
+
+    if not isinstance(strategy, Strategy):
+        raise InputError("explain needs a planning strategy. Make one with thumbrule.discover.")
+    return make_aid(strategy, seed)
+
+
+def load_strategy(path: str | Path) -> Strategy:
+    """A strategy that `strategy.save(path)` wrote."""
+    _, settings, arrays = read_strategy(Path(path))
+    problem, robust = problem_from_json(settings["problem"]), settings["robust"]
+    classes = {c.method: c for c in (ExactStrategy, BmpsStrategy, MyopicStrategy, RandomStrategy)}
+    return classes[settings["method"]](problem, robust, **settings["learnt"])

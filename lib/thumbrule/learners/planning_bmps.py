@@ -1,0 +1,111 @@
+"""BMPS for planning, and the myopic rule that is its special case."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from thumbrule.errors import TooLargeError
+from thumbrule.learners.weights import Weights, search_weights, tune_cost_weight
+from thumbrule.planning.beliefs import draw_boards
+from thumbrule.planning.features import FeatureMap
+from thumbrule.planning.policy import GreedyStrategy
+from thumbrule.planning.problem import Problem
+from thumbrule.planning.simulation import play
+
+P_THRESH = 0.99
+MAX_EPISODES, MIN_EPISODES = 16_000, 128
+WORK_PER_CANDIDATE = 250_000_000  # in the units of FeatureMap.work: about a second
+MAX_WORK_PER_EPISODE = 10_000_000
+
+
+class BmpsStrategy(GreedyStrategy):
+    """Click the node of highest estimated VOC, while that is above 0."""
+
+    method = "bmps"
+
+    def __init__(
+        self, problem: Problem, robust: bool, weights: Weights, p_thresh: float = P_THRESH
+    ) -> None:
+        super().__init__(problem, robust)
+        self.weights, self.features = Weights(*weights), FeatureMap(self.believed, p_thresh)
+
+    def action_values(self, seen: np.ndarray) -> np.ndarray:
+        f, w = self.features(seen), self.weights
+        shared = w.vpi * f.vpi - w.cost * self.problem.click_cost
+        voc = np.zeros((len(seen), seen.shape[1] + 1))
+        voc[:, :-1] = np.where(np.isnan(seen), w.voi1 * f.voi1 + w.vpi_sub * f.vpi_sub, -np.inf)
+        voc[:, :-1] += shared[:, None]
+        return voc
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        return {"weights": list(self.weights), "p_thresh": self.features.p_thresh}, {}
+
+
+class MyopicStrategy(BmpsStrategy):
+    method = "myopic"
+
+
+class Race:
+    """The search's objective: the mean return on boards that all weights share.
+
+    Episodes come in doubling heats, and weights that are clearly behind run no further.
+    """
+
+    def __init__(self, strategy: BmpsStrategy, episodes: int, seed: int) -> None:
+        self.strategy, self.rng = strategy, np.random.default_rng([seed, 1])
+        self.boards = draw_boards(strategy.believed, episodes, self.rng)
+        self.leader = np.empty(0)
+
+    def _heats(self) -> Iterator[np.ndarray]:
+        first, end = 0, max(24, len(self.boards) // 32)
+        while first < len(self.boards):
+            yield self.boards[first:end]
+            first, end = end, 2 * end
+
+    def __call__(self, weights: Weights) -> float:
+        self.strategy.weights, returns = weights, np.empty(0)
+        for boards in self._heats():
+            heat = play(self.strategy, self.strategy.believed, boards, self.rng)
+            returns = np.concatenate([returns, heat.expected])
+            lead = returns - self.leader[: len(returns)] if len(self.leader) else np.zeros(1)
+            if lead.mean() < -2.5 * lead.std() / len(lead) ** 0.5:
+                return float(self.leader.mean() + lead.mean())
+        if lead.mean() >= 0:
+            self.leader = returns
+        return float(returns.mean())
+
+
+def _affordable_episodes(strategy: BmpsStrategy) -> int:
+    problem = strategy.problem
+    work = strategy.features.work * max(1, problem.click_limit)
+    if work > MAX_WORK_PER_EPISODE:
+        raise TooLargeError(
+            "This graph has too many merging routes for BMPS. Remove edges, or set max_clicks to "
+            f"{MAX_WORK_PER_EPISODE // strategy.features.work} or less."
+        )
+    return int(np.clip(WORK_PER_CANDIDATE // work, MIN_EPISODES, MAX_EPISODES))
+
+
+def train_bmps(
+    problem: Problem,
+    robust: bool,
+    seed: int = 0,
+    calls: int = 24,
+    episodes: int | None = None,
+    p_thresh: float = P_THRESH,
+) -> BmpsStrategy:
+    """Find the weights that do best in the problem as the strategy believes it to be."""
+    strategy = BmpsStrategy(problem, robust, Weights(1, 0, 0, 1), p_thresh)
+    race = Race(strategy, episodes or _affordable_episodes(strategy), seed)
+    strategy.weights = search_weights(race, len(problem.nodes), calls, seed)
+    return strategy
+
+
+def train_myopic(
+    problem: Problem, robust: bool, seed: int = 0, episodes: int | None = None
+) -> MyopicStrategy:
+    strategy = MyopicStrategy(problem, robust, Weights(1, 0, 0, 1))
+    race = Race(strategy, episodes or _affordable_episodes(strategy), seed)
+    strategy.weights = tune_cost_weight(race, len(problem.nodes))
+    return strategy

@@ -1,0 +1,32 @@
+# The 3-1-2 tree in which the first step matters most.
+name: Decreasing variance
+click_cost: 1
+start: start
+edges:
+  start: [A1, B1, C1]
+  A1: [A2]
+  A2: [A3, A4]
+  B1: [B2]
+  B2: [B3, B4]
+  C1: [C2]
+  C2: [C3, C4]
+distributions:
+  low: {values: [-4, -2, 2, 4]}
+  medium: {values: [-8, -4, 4, 8]}
+  high: {values: [-48, -24, 24, 48]}
+description:
+  A1: high
+  A2: medium
+  A3: low
+  A4: low
+  B1: high
+  B2: medium
+  B3: low
+  B4: low
+  C1: high
+  C2: medium
+  C3: low
+  C4: low
+words:
+  verb: click
+  item: node

@@ -1,0 +1,52 @@
+"""A planning strategy's file holds its problem too, so that it opens on its own."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from thumbrule.planning.problem import Problem
+from thumbrule.planning.problem_file import parse_problem
+from thumbrule.planning.worlds import Group
+from thumbrule.storage import Stored, write_strategy
+
+if TYPE_CHECKING:
+    from thumbrule.planning.policy import Strategy
+
+
+def problem_to_json(problem: Problem) -> dict[str, Any]:
+    """A problem file's keys, but with the posterior as its independent `groups`."""
+    names = (*problem.nodes, problem.start)
+    sets = {name: {"plural": plural, "nodes": nodes} for name, plural, nodes in problem.words.sets}
+    return {
+        "name": problem.name,
+        "click_cost": problem.click_cost,
+        "max_clicks": problem.max_clicks,
+        "start": problem.start,
+        "edges": {name: [names[c] for c in cs] for name, cs in zip(names, problem.graph.children)},
+        "distributions": {kind: asdict(law) for kind, law in problem.distributions.items()},
+        "description": dict(zip(problem.nodes, problem.description)),
+        "words": asdict(problem.words) | {"sets": sets},
+        "groups": [asdict(group) for group in problem.groups],
+    }
+
+
+def problem_from_json(content: dict[str, Any]) -> Problem:
+    groups = tuple(
+        Group(tuple(g["nodes"]), tuple(map(tuple, g["kinds"])), tuple(g["probabilities"]))
+        for g in content["groups"]
+    )
+    file = {key: value for key, value in content.items() if key != "groups"}
+    return replace(parse_problem(file), groups=groups)
+
+
+def save_strategy(strategy: Strategy, path: Path) -> None:
+    learnt, arrays = strategy.stored()
+    settings = {
+        "method": strategy.method,
+        "robust": strategy.robust,
+        "problem": problem_to_json(strategy.problem),
+        "learnt": learnt,
+    }
+    write_strategy(path, Stored("planning", settings, arrays))
