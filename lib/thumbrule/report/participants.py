@@ -1,0 +1,154 @@
+"""Figures of participants' data. Each takes a table with a column `condition`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from textwrap import fill
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from thumbrule.report.style import BLUE, GREEN, GREY, INK, ORANGE, RED, new_figure
+
+CONDITION_NAMES = {"non_robust": "Non-robust tutor", "robust": "Robust tutor"}
+MEASURE_NAMES = {
+    "fsq": "Far-sightedness quotient",
+    "agreement": "Click agreement",
+    "key_clicks": "Clicks on key nodes",
+    "quotient": "Resource-rationality quotient (%)",
+}
+TASK_NAMES = {"roadtrip": "Road Trip"}
+_SHARES = ("fsq", "agreement")
+_PALETTES = {2: [BLUE, ORANGE], 3: [GREY, BLUE, ORANGE], 4: [GREY, GREEN, BLUE, ORANGE]}
+
+
+def _name(key: str, known: Mapping[str, str]) -> str:
+    return known.get(key, key.replace("_", " ").capitalize())
+
+
+def _by_condition(order: Sequence[str]) -> dict[str, object]:
+    colours = _PALETTES.get(len(order)) or sns.color_palette("husl", len(order))
+    return {"hue": "condition", "hue_order": list(order), "palette": colours}
+
+
+def _name_conditions(axes: Axes, order: Sequence[str]) -> None:
+    labels = [fill(_name(name, CONDITION_NAMES), 11, max_lines=3) for name in order]
+    axes.set_xticks(range(len(order)), labels)
+    axes.set_xlabel("")
+
+
+def _legend(figure: Figure, axes: Axes, order: Sequence[str]) -> None:
+    handles = axes.get_legend_handles_labels()[0]
+    labels = [_name(name, CONDITION_NAMES) for name in order]
+    axes.legend().remove()
+    figure.legend(handles, labels, loc="outside lower center", ncols=min(len(order), 4))
+
+
+def _stamp(figure: Figure, table: pd.DataFrame) -> Figure:
+    if "simulated" in table and table["simulated"].any():
+        figure.suptitle("SIMULATED PEOPLE", color=RED, weight="bold", x=0.99, ha="right")
+    return figure
+
+
+def _panels(
+    table: pd.DataFrame, measures: Sequence[str], width: float
+) -> tuple[Figure, list[tuple[Axes, pd.DataFrame, str]]]:
+    """A column per task and a row per measure; with one task, the measures side by side."""
+    tasks = sorted(set(table["task"])) if "task" in table else []
+    rows, columns = (len(measures), len(tasks)) if len(tasks) > 1 else (1, len(measures))
+    figure, grid = new_figure(rows, columns, (width * columns, 2.5 * rows + 0.7), squeeze=False)
+    return _stamp(figure, table), list(_label_panels(iter(grid.flat), table, measures, tasks))
+
+
+def _label_panels(
+    grid: Iterator[Axes], table: pd.DataFrame, measures: Sequence[str], tasks: Sequence[str]
+) -> Iterator[tuple[Axes, pd.DataFrame, str]]:
+    for measure in measures:
+        for task in tasks if len(tasks) > 1 else [""]:
+            axes = next(grid)
+            axes.set(ylabel=_name(measure, MEASURE_NAMES), title=_name(task, TASK_NAMES))
+            if measure in _SHARES:
+                axes.yaxis.set_major_formatter(PercentFormatter(1))
+            yield axes, table[table["task"] == task] if task else table, measure
+
+
+def violins(people: pd.DataFrame, measures: Sequence[str], order: Sequence[str]) -> Figure:
+    """The spread of people's means in each condition, with a narrow box plot inside."""
+    figure, panels = _panels(people, measures, width=max(3.6, len(order)))
+    for axes, rows, measure in panels:
+        place = {"x": "condition", "y": measure, "order": list(order), "ax": axes}
+        box = {"box_width": 8, "whis_width": 1.2, "color": INK}
+        sns.violinplot(rows, **place, **_by_condition(order), cut=0, inner_kws=box, linewidth=0.8)
+        _name_conditions(axes, order)
+    return figure
+
+
+def learning_curves(trials: pd.DataFrame, measures: Sequence[str], order: Sequence[str]) -> Figure:
+    """The mean on each trial, within a band of 1.96 standard errors."""
+    figure, panels = _panels(trials, measures, width=3.9 if len(measures) > 1 else 6)
+    for number, (axes, rows, measure) in enumerate(panels):
+        style = {"errorbar": ("se", 1.96), "marker": "o", "legend": number == 0, "ax": axes}
+        sns.lineplot(rows, x="trial", y=measure, **_by_condition(order), **style)
+        axes.set_xlabel("Trial")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    _legend(figure, panels[0][0], order)
+    return figure
+
+
+def bars(people: pd.DataFrame, measures: Sequence[str], order: Sequence[str], seed: int) -> Figure:
+    """Group means with bootstrap 95% intervals over people, for each click cost if it varies."""
+    by_cost = "click_cost" in people and 1 < people["click_cost"].nunique() <= 4
+    figure, panels = _panels(people, measures, width=max(4.6, 1.1 * len(order)))
+    for number, (axes, rows, measure) in enumerate(panels):
+        style = {"seed": seed, "capsize": 0.1, "err_kws": {"linewidth": 1.2}, "ax": axes}
+        style |= {"y": measure, **_by_condition(order)}
+        if by_cost:
+            rows = rows.sort_values("click_cost", kind="stable")
+            costs = rows["click_cost"].map("{:g}".format).rename("Cost of a click")
+            sns.barplot(rows, x=costs, legend=number == 0, **style)
+        else:
+            sns.barplot(rows, x="condition", order=list(order), **style)
+            _name_conditions(axes, order)
+    if by_cost:
+        _legend(figure, panels[0][0], order)
+    return figure
+
+
+def power_curves(power: pd.DataFrame) -> Figure:
+    """The share of studies that find a difference, by group size, with a panel per task."""
+    tasks = list(dict.fromkeys(power["task"]))
+    figure, grid = new_figure(1, len(tasks), (4.2 * len(tasks), 3.9), squeeze=False, sharey=True)
+    order = list(dict.fromkeys(power["comparison"]))
+    for axes, task in zip(grid.flat, tasks):
+        rows = power[power["task"] == task].rename(columns={"comparison": "condition"})
+        style = {"marker": "o", "legend": task == tasks[0], "ax": axes}
+        sns.lineplot(rows, x="group_size", y="power", **_by_condition(order), **style)
+        for level in (0.05, 0.8):
+            axes.axhline(level, color=INK, linewidth=0.6, linestyle=":")
+        axes.set(xscale="log", xlabel="People per group", ylabel="Studies with p < .05")
+        axes.set(title=_name(task, TASK_NAMES), ylim=(0, 1.03))
+        sizes = sorted(set(rows["group_size"]))
+        axes.set_xticks(sizes, map(str, sizes))
+        axes.minorticks_off()
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    _legend(figure, grid[0, 0], order)
+    return _stamp(figure, power)
+
+
+def reported_returns(shares: pd.DataFrame) -> Figure:
+    """True and reported shares of days in each bin of returns, with a panel per study."""
+    studies = list(dict.fromkeys(shares["study"]))
+    figure, grid = new_figure(
+        1, len(studies), (4.4 * len(studies), 3.4), squeeze=False, sharey=True
+    )
+    order = ["true", "reported"]
+    for axes, study in zip(grid.flat, studies):
+        rows = shares[shares["study"] == study]
+        rows = rows.melt("midpoint", order, var_name="condition", value_name="share")
+        style = {"errorbar": None, "legend": study == studies[0], "ax": axes}
+        sns.barplot(rows, x="midpoint", y="share", **_by_condition(order), **style)
+        axes.set(title=_name(study, {}), xlabel="Return, middle of bin (%)", ylabel="Share of days")
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    _legend(figure, grid[0, 0], order)
+    return figure

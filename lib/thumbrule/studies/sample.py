@@ -1,0 +1,151 @@
+"""A study's people and trials, with a count of everything that was left out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import pandas as pd
+
+from thumbrule.errors import InputError
+from thumbrule.studies.download import verified_files
+
+T = TypeVar("T")
+
+# Baselines come first, so that a model's terms and a contrast's sign read as "the gain from help".
+CONDITION_ORDER = (
+    *("no_help", "control", "practice"),
+    *("static", "flowchart", "procedural", "instructions", "aid"),
+    *("non_robust", "robust"),
+)
+
+
+class Dropped(NamedTuple):
+    """One step of the way from a file to the analysed sample."""
+
+    reason: str
+    people: int = 0
+    trials: int = 0
+    where: str = ""
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`trials` is a trial table. `people` has a row for each person, even one without trials."""
+
+    trials: pd.DataFrame
+    people: pd.DataFrame
+    dropped: tuple[Dropped, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        trials: pd.DataFrame,
+        people: pd.DataFrame | None = None,
+        dropped: Iterable[Dropped] = (),
+    ) -> Sample:
+        """Replace the ids by 1, 2, 3, ... and sort, so that neither ids nor row order survive."""
+        if people is None:
+            people = trials[["participant", "condition"]].drop_duplicates()
+        people = people.sort_values("participant")
+        numbers = {name: number for number, name in enumerate(people["participant"], start=1)}
+        trials = trials.assign(participant=trials["participant"].map(numbers))
+        order = [name for name in ("participant", "task", "block", "trial") if name in trials]
+        people = people.assign(participant=numbers.values()).set_index("participant")
+        return cls(trials.sort_values(order, ignore_index=True), people, tuple(dropped))
+
+    def without_people(self, excluded: pd.Series, reason: str) -> Sample:
+        """`excluded` is indexed by participant. Those whom it does not list stay."""
+        leaves = excluded.reindex(self.people.index, fill_value=False).astype(bool)
+        lost = self.trials["participant"].isin(self.people.index[leaves])
+        step = Dropped(reason, int(leaves.sum()), int(lost.sum()))
+        return Sample(self.trials[~lost], self.people[~leaves], (*self.dropped, step))
+
+    def without_trials(self, excluded: pd.Series, reason: str) -> Sample:
+        step = Dropped(reason, trials=int(excluded.sum()))
+        return replace(self, trials=self.trials[~excluded], dropped=(*self.dropped, step))
+
+    def without_absentees(self, reason: str) -> Sample:
+        """Leave out those who have no trial."""
+        absent = ~self.people.index.to_series().isin(self.trials["participant"])
+        return self.without_people(absent, reason)
+
+    def by_task(self) -> dict[str, Sample]:
+        """A sample for each task. Its ledger counts the other tasks' trials as left out."""
+        tasks = sorted(set(self.trials["task"]))
+        if len(tasks) == 1:
+            return {tasks[0]: self}
+        return {t: self.without_trials(self.trials["task"] != t, "another task") for t in tasks}
+
+    def ledger(self) -> pd.DataFrame:
+        """The people and trials read, left out at each step, and analysed. It adds up."""
+        kept = Dropped("analysed", len(self.people), len(self.trials))
+        steps = [*self.dropped, kept]
+        read = Dropped("read", sum(s.people for s in steps), sum(s.trials for s in steps))
+        left_out = [step._replace(reason=f"left out: {step.reason}") for step in self.dropped]
+        return pd.DataFrame([read, *left_out, kept]).set_index("reason").rename_axis("step")
+
+
+@dataclass(frozen=True)
+class Unavailable:
+    """Stands in for data that could not be had."""
+
+    why: str
+
+
+def available(data: object) -> bool:
+    return not isinstance(data, Unavailable)
+
+
+def load(manifest: Path, names: Sequence[str], read: Callable[..., T]) -> T | Unavailable:
+    """`read(*files)` on downloaded files, or the reason why that cannot be done."""
+    paths = verified_files(manifest, names)
+    if paths is None:
+        others = " and the files beside it" if len(names) > 1 else ""
+        return Unavailable(f"Needs {Path(names[0]).name}{others}: public, but not fetched.")
+    try:
+        return read(*paths)
+    except InputError as error:
+        return Unavailable(f"The data were fetched, but could not be read: {error}")
+
+
+def conditions(table: pd.DataFrame) -> list[str]:
+    """The table's conditions: the known ones in their order, then the others by name."""
+    present = set(table["condition"])
+    known = [name for name in CONDITION_ORDER if name in present]
+    return known + sorted(present - set(known))
+
+
+def person_means(trials: pd.DataFrame, measures: Sequence[str], *by: str) -> pd.DataFrame:
+    """A row per person (and value of `by`), with the mean of each measure."""
+    keys = [*by, "participant", "condition"]
+    means = trials.astype(dict.fromkeys(measures, float)).groupby(keys)[list(measures)].mean()
+    # Equal means can differ in the last bit, which would split ties in a rank test.
+    return means.round(10).reset_index()
+
+
+def describe(people: pd.DataFrame, measures: Sequence[str], *by: str) -> pd.DataFrame:
+    """n, mean, SD, standard error and median of each measure in each condition."""
+    long = people.melt([*by, "condition"], list(measures), "measure")
+    long["condition"] = pd.Categorical(long["condition"], conditions(people))
+    groups = long.groupby([*by, "measure", "condition"], observed=True)["value"]
+    return groups.agg(n="count", mean="mean", sd="std", se="sem", median="median")
+
+
+def demographics(people: pd.DataFrame) -> dict[str, Any]:
+    """Who took part. Missing answers are left out of each figure."""
+    return {
+        "n": len(people),
+        "age_mean": people["age"].mean(),
+        "age_min": people["age"].min(),
+        "age_max": people["age"].max(),
+        "n_female": int(people["female"].sum()),
+        "minutes": people["minutes"].mean(),
+    }
+
+
+def is_female(answer: object) -> bool:
+    """Reduce a typed gender to one bit, so that the text itself goes no further."""
+    return str(answer).strip().lower().startswith(("f", "wom"))
