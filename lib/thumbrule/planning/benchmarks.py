@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations, product
+from itertools import groupby, permutations, product
 from math import prod
 
 import numpy as np
+import pandas as pd
 
 from thumbrule.planning.problem import Problem, World
 from thumbrule.planning.problem_file import parse_problem
@@ -33,6 +34,25 @@ class Benchmark:
     def descriptions(self) -> dict[str, float]:
         """The probability of each description that can occur."""
         return {name: float(p) for name, p in zip(self.environments, self.joint.sum(axis=0)) if p}
+
+    def symmetric_descriptions(self) -> list[list[str]]:
+        """Sets of descriptions that differ only in the order of the columns or branches."""
+        ordered = sorted(self.descriptions, key=sorted)
+        return [list(names) for _, names in groupby(ordered, key=sorted)]
+
+    def pairs(self) -> pd.DataFrame:
+        """One row per benchmark: a true environment, and a description that it can give."""
+        true, described = np.nonzero(self.joint)
+        names, joint = np.array(list(self.environments)), self.joint[true, described]
+        return pd.DataFrame(
+            {
+                "true": names[true],
+                "description": names[described],
+                "probability": joint,
+                "likelihood": joint * len(names),
+                "posterior": joint / self.joint.sum(axis=0)[described],
+            }
+        )
 
     def problem(self, description: str) -> Problem:
         """What someone who was given this description faces."""

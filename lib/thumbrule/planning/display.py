@@ -32,9 +32,8 @@ def html_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def as_html(content: str) -> str:
     # Jupyter would typeset whatever lies between two dollar signs.
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore">{content.replace("$", "<span>$</span>")}</div>'
-    )
+    content = content.replace("$", "<span>$</span>")
+    return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
 
 
 def graph_svg(problem: Problem) -> str:

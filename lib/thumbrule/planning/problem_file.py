@@ -177,7 +177,7 @@ def _bias_groups(file: schema.ProblemSection, bias: schema.BiasSection) -> tuple
         if len(described) > 1:
             raise InputError(
                 f"bias.groups: {', '.join(nodes)} share one kind, so the bias model can't describe "
-                f"them as {' and '.join(sorted(described))}. Describe them alike, or split the group."
+                f"them as {' and '.join(sorted(described))}. Describe them alike, or split them."
             )
         (kind,) = described
         joint = {

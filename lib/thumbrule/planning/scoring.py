@@ -21,7 +21,7 @@ class Score(NamedTuple):
 
 
 def exact_score(policy: Policy, problem: Problem, max_cells: int = TREE_CELLS) -> float | None:
-    """Sum over every state that the policy reaches, a click at a time. None if there are too many."""
+    """Sum over the states that the policy reaches, a click at a time. None if too many."""
     n, model = len(problem.nodes), problem.model
     limit = min(problem.click_limit, policy.problem.click_limit)
     seen, last, memory = nothing_seen(problem), np.array([NO_CLICK]), policy.initial_memory(1)

@@ -129,7 +129,7 @@ def solve_states(
     s: Scratch,
     max_work: int,
 ) -> int:
-    """Fill in each state's optimal value. Returns how many: fewer if the memo or the work ran out."""
+    """Fill in each state's optimal value. Returns how many, fewer if memo or work ran out."""
     part_rows = t.part_rows[: len(bounds.first_row)]
     for row in range(len(seen)):
         clicks_left, frame, entering = click_limit, 0, True

@@ -23,7 +23,7 @@ def _use_this_environment(root: Path, scratch: str) -> None:
     # Jupyter replaces a bare "python" by the running interpreter.
     (kernel / "kernel.json").write_text(
         '{"argv": ["python", "-m", "ipykernel_launcher", "-f", "{connection_file}",'
-        ' "--log-level=ERROR", "--HistoryManager.enabled=False"],'
+        ' "--log-level=CRITICAL", "--HistoryManager.enabled=False"],'
         ' "display_name": "Python 3", "language": "python"}'
     )
     os.environ["JUPYTER_PATH"] = os.environ["IPYTHONDIR"] = scratch

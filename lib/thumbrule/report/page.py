@@ -1,0 +1,85 @@
+"""Gathering every stage's results into scores.csv, claims.csv and one self-contained page."""
+
+import base64
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+import pandas as pd
+
+from thumbrule.errors import InputError
+from thumbrule.files import write_whole
+from thumbrule.report.claims import VERDICTS
+from thumbrule.report.style import METHOD_NAMES, TASK_NAMES
+
+SCORE_KEY = ["task", "condition", "method", "robust"]
+PAPERS = {"mehta2022": "Mehta et al.", "becker2022": "Becker et al."}
+
+
+class Picture(NamedTuple):
+    path: Path
+    caption: str
+    paper: str
+    notebook: str
+
+
+def read_records(stages: Mapping[Path, Path]) -> dict[str, dict[str, Any]]:
+    """What each notebook reported, given its folder of results."""
+    return {
+        notebook.stem: json.loads((folder / "record.json").read_bytes()) | {"folder": folder}
+        for notebook, folder in stages.items()
+    }
+
+
+def gather_scores(records: Mapping[str, dict[str, Any]]) -> pd.DataFrame:
+    paths = (record["folder"] / "scores.csv" for record in records.values())
+    scores = pd.concat([pd.read_csv(path) for path in paths if path.exists()])
+    if (twice := scores.duplicated(SCORE_KEY)).any():
+        raise InputError(
+            f"Two stages give a score for {scores[twice].iloc[0][SCORE_KEY].tolist()}."
+        )
+    scores["robust"] = scores["robust"].astype(str).str.lower()
+    first = [*SCORE_KEY, "score", "se"]
+    return scores[first + [c for c in scores if c not in first]].sort_values(
+        SCORE_KEY, ignore_index=True
+    )
+
+
+def gather_figures(records: Mapping[str, dict[str, Any]]) -> dict[str, Picture]:
+    """A later stage's figure replaces an earlier one of the same name."""
+    return {
+        name: Picture(record["folder"] / f"{name}.png", **about, notebook=notebook)
+        for notebook, record in records.items()
+        for name, about in record["figures"].items()
+    }
+
+
+def copy_figures(figures: Mapping[str, Picture], folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for name, picture in figures.items():
+        write_whole(folder / f"{name}.png", picture.path.read_bytes())
+
+
+def render_report(
+    profile: str,
+    claims: pd.DataFrame,
+    scores: pd.DataFrame,
+    records: Mapping[str, dict[str, Any]],
+) -> str:
+    template = (Path(__file__).parent / "report.html.j2").read_text(encoding="utf-8")
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
+    )
+    environment.filters["base64"] = lambda path: base64.b64encode(path.read_bytes()).decode()
+    return environment.from_string(template).render(
+        profile=profile,
+        verdicts=VERDICTS,
+        sources={source: PAPERS.get(source, source) for source in claims["source"].unique()},
+        claims=claims.to_dict("records"),
+        scores=scores.to_dict("records"),
+        names=METHOD_NAMES | TASK_NAMES,
+        records=records,
+        figures=gather_figures(records),
+    )
