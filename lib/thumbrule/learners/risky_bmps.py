@@ -19,8 +19,8 @@ class BmpsPolicy:
         myopic = self.weights.voi1 == 1
 
         def choose(rows: np.ndarray) -> np.ndarray:
-            seen = games.seen[rows]
-            features = voc_features(games.task, seen, games.laws(rows), self.draws, myopic)
+            seen, laws = games.seen[rows], games.beliefs.laws(rows)
+            features = voc_features(games.task, seen, laws, self.draws, myopic)
             voc = features @ np.array(self.weights[:3]) - self.weights.cost * games.task.cost
             return best_clicks(np.where(np.isnan(seen), voc, -np.inf))
 

@@ -1,50 +1,98 @@
-"""What a strategy knows about the payoffs before its first click, for each of some descriptions."""
+"""What players believe about the law of the payoffs: one row for each game, or each description."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from thumbrule.risky.task import Games, Task
+from thumbrule.risky.task import ALL, BINS, Games, Rows, Task
 
 
 @dataclass(frozen=True)
 class Beliefs:
-    """`counts` (descriptions, 10) start each game; `draws` (descriptions, n, 10) are the laws
-    that training samples its trials from. A true law is in neither, unless it is `fixed` here.
-    """
+    """Each row of `weights`, once normalised, is taken as the true law whatever turns up."""
 
-    counts: np.ndarray
-    draws: np.ndarray
-    learns: bool
-
-    @classmethod
-    def fixed(cls, counts: np.ndarray) -> "Beliefs":
-        """Each row is taken as the truth, whatever turns up."""
-        counts = np.array(counts, dtype=float, ndmin=2)
-        laws = counts / counts.sum(axis=1, keepdims=True)
-        return cls(laws, laws[:, None], learns=False)
-
-    @classmethod
-    def uncertain(cls, dirichlets: Sequence[np.ndarray], draws: Sequence[np.ndarray]) -> "Beliefs":
-        """Dirichlet beliefs, which each payoff seen updates."""
-        fewest = min(map(len, draws))
-        return cls(np.array(dirichlets), np.array([laws[:fewest] for laws in draws]), learns=True)
+    weights: np.ndarray
 
     def __len__(self) -> int:
-        return len(self.counts)
+        return len(self.weights)
 
-    def only(self, description: int) -> "Beliefs":
-        return Beliefs(self.counts[[description]], self.draws[[description]], self.learns)
+    def take(self, rows: np.ndarray | list[int]) -> Self:
+        return replace(self, weights=self.weights[rows].astype(float))
 
-    def draw_laws(self, described: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return self.draws[described, rng.integers(self.draws.shape[1], size=len(described))]
+    def laws(self, rows: Rows = ALL) -> np.ndarray:
+        """The chance that the next payoff falls in each bin."""
+        weights = self.weights[rows]
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    def laws_after(self, rows: Rows) -> np.ndarray:
+        """[row, bin]: what `laws` will be after a payoff in that bin."""
+        return self.laws(rows)[:, None].repeat(BINS, axis=1)
+
+    def observe(self, rows: np.ndarray, bins: np.ndarray) -> None:
+        """Update these rows in place."""
+
+    def draw_laws(self, rng: np.random.Generator) -> np.ndarray:
+        """For each row, a law that may be the true one."""
+        return self.laws()
 
     def games(self, task: Task, trials: np.ndarray, described: np.ndarray) -> Games:
-        return Games(task, trials, self.counts[described], self.learns)
+        """Trial i starts from a fresh copy of row `described[i]`."""
+        return Games(task, trials, self.take(described))
 
     def deal(self, task: Task, games: int, rng: np.random.Generator) -> tuple[Games, np.ndarray]:
-        """Games to train on, and the law that each was drawn from."""
-        described = rng.integers(len(self), size=games)
-        laws = self.draw_laws(described, rng)
-        return self.games(task, task.draw_trials(laws, rng), described), laws
+        """Games to train on, and the law that each was drawn from. No true law enters."""
+        beliefs = self.take(rng.integers(len(self), size=games))
+        laws = beliefs.draw_laws(rng)
+        return Games(task, task.draw_trials(laws, rng), beliefs), laws
+
+
+class DirichletBeliefs(Beliefs):
+    """The weights are Dirichlet parameters, and a payoff seen adds 1 to its bin (Algorithm 1)."""
+
+    def laws_after(self, rows: Rows) -> np.ndarray:
+        after = self.weights[rows][:, None] + np.eye(BINS)
+        return after / after.sum(axis=2, keepdims=True)
+
+    def observe(self, rows: np.ndarray, bins: np.ndarray) -> None:
+        self.weights[rows, bins] += 1
+
+    def draw_laws(self, rng: np.random.Generator) -> np.ndarray:
+        masses = rng.gamma(self.weights)
+        return masses / masses.sum(axis=1, keepdims=True)
+
+
+@dataclass(frozen=True)
+class MixtureBeliefs(Beliefs):
+    """The weights are the probabilities of the laws in `family`, and follow Bayes' rule.
+
+    A Dirichlet learns about one bin at a time. Here a few small payoffs also make large ones
+    less likely, because they point to a narrow law.
+    """
+
+    family: np.ndarray
+
+    @cached_property
+    def _laws(self) -> np.ndarray:
+        return self.weights @ self.family
+
+    @cached_property
+    def _pairs(self) -> np.ndarray:
+        return np.einsum("li,lj->lij", self.family, self.family).reshape(-1, BINS * BINS)
+
+    def laws(self, rows: Rows = ALL) -> np.ndarray:
+        return self._laws[rows]
+
+    def laws_after(self, rows: Rows) -> np.ndarray:
+        after = (self.weights[rows] @ self._pairs).reshape(-1, BINS, BINS)
+        return after / after.sum(axis=2, keepdims=True)
+
+    def observe(self, rows: np.ndarray, bins: np.ndarray) -> None:
+        weights = self.weights[rows] * self.family.T[bins]
+        weights /= weights.sum(axis=1, keepdims=True)
+        self._laws[rows], self.weights[rows] = weights @ self.family, weights
+
+    def draw_laws(self, rng: np.random.Generator) -> np.ndarray:
+        passed = self.weights[:, :-1].cumsum(axis=1) <= rng.random((len(self), 1))
+        return self.family[passed.sum(axis=1)]

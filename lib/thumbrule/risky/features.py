@@ -16,8 +16,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from thumbrule.jit import kernel
-from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Task, expect
+from thumbrule.jit import kernel, step
+from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Task, expect, largest
 
 VOI1, VPI, VPI_SUB = range(3)
 DRAWS = 256
@@ -63,7 +63,7 @@ def lattice(task: Task, draws: int = DRAWS) -> Lattice:
     return Lattice(np.resize(ranks, len(ranks) + task.cells).astype(np.uint32), shares, first_share)
 
 
-@kernel(inline="always")
+@step(inline="always")
 def expected_excess(law: np.ndarray, threshold: float) -> float:
     """E[max(payoff - threshold, 0)]."""
     excess = 0.0
@@ -74,7 +74,7 @@ def expected_excess(law: np.ndarray, threshold: float) -> float:
     return excess / BIN_WIDTH
 
 
-@kernel
+@step
 def _draw_surprises(
     law: np.ndarray, ranks: np.ndarray, quantiles: np.ndarray, surprises: np.ndarray
 ) -> None:
@@ -93,33 +93,34 @@ def _draw_surprises(
 # The kernels below work on rows of draws. Unsigned indices let their loops be vectorised.
 
 
-@kernel(fastmath=True, inline="always")
+@step(fastmath=True, inline="always")
 def _fill(table: np.ndarray, row: int, value: float) -> None:
     for i in range(table.shape[1]):
         table[row, i] = value
 
 
-@kernel(fastmath=True, inline="always")
+@step(fastmath=True, inline="always")
 def _add_scaled(table: np.ndarray, row: int, scale: float, draws: np.ndarray, start: int) -> None:
     for i in range(table.shape[1]):
         table[row, i] += np.float32(scale) * draws[np.uint64(start + i)]
 
 
-@kernel(fastmath=True)
+@step(fastmath=True)
 def _gain(table: np.ndarray, best: int, highest: np.ndarray) -> float:
     """E[max] - E[the row `best`], draw by draw, which is never negative and has little noise."""
     for i in range(len(highest)):
         highest[i] = table[best, i]
     for row in range(len(table)):
         for i in range(len(highest)):
-            highest[i] = max(highest[i], table[row, i])
+            # A plain max would compile to a masked store, which takes several times as long.
+            highest[i] += max(table[row, i] - highest[i], np.float32(0))
     total = np.float32(0)
     for i in range(len(highest)):
         total += highest[i] - table[best, i]
     return total / len(highest)
 
 
-@kernel(inline="always")
+@step(inline="always")
 def _rival(values: np.ndarray, gamble: int) -> float:
     rival = -np.inf
     for other in range(len(values)):
@@ -128,12 +129,12 @@ def _rival(values: np.ndarray, gamble: int) -> float:
     return rival
 
 
-@kernel(inline="always")
+@step(inline="always")
 def _known_surprise(seen: np.ndarray, cell: int, mean: float) -> float:
     return 0.0 if np.isnan(seen[cell]) else seen[cell] - mean
 
 
-@kernel
+@step
 def _payoff_voi1(
     seen: np.ndarray,
     law: np.ndarray,
@@ -152,7 +153,7 @@ def _payoff_voi1(
                 out[cell, VOI1] = excess - max(-behind, 0.0)
 
 
-@kernel
+@step
 def _probability_voi1(
     seen: np.ndarray,
     mean: float,
@@ -176,10 +177,10 @@ def _probability_voi1(
                         slope += share * _known_surprise(seen, first + other, mean)
                 _fill(table, gamble, values[gamble] - slope * chances[event])
                 _add_scaled(table, gamble, slope * chances[event] * hidden, first_share, 0)
-            out[event, VOI1] = _gain(table, np.argmax(values), scratch)
+            out[event, VOI1] = _gain(table, largest(values), scratch)
 
 
-@kernel
+@step
 def _payoff_vpi_sub(
     seen: np.ndarray,
     chances: np.ndarray,
@@ -202,7 +203,7 @@ def _payoff_vpi_sub(
             out[first + event, VPI_SUB] = gain
 
 
-@kernel
+@step
 def _draw_probabilities(
     seen: np.ndarray,
     mean: float,
@@ -227,7 +228,7 @@ def _draw_probabilities(
                 _add_scaled(table, gamble, seen[cell] - mean, drawn[event], 0)
 
 
-@kernel(fastmath=True)
+@step(fastmath=True)
 def _reveal_event(
     hidden: np.ndarray,
     event: int,
@@ -279,11 +280,11 @@ def _features(
         for event in range(events):
             if covered[row, event]:
                 _reveal_event(covered[row], event, drawn, surprises, table, other)
-                out[event, VPI_SUB] = _gain(other, np.argmax(values), scratch)
+                out[event, VPI_SUB] = _gain(other, largest(values), scratch)
         for event in range(events):
             _reveal_event(covered[row], event, drawn, surprises, table, other)
             table, other = other, table
-        out[:, VPI] = _gain(table, np.argmax(values), scratch)
+        out[:, VPI] = _gain(table, largest(values), scratch)
     return features
 
 

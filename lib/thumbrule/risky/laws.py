@@ -1,7 +1,7 @@
 """Binned stable laws, and the Dirichlet distributions fitted to them."""
 
 from collections.abc import Sequence
-from itertools import product
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +11,12 @@ from thumbrule.risky.task import BIN_WIDTH, MIDPOINTS
 
 # The authors' prior over laws: their fit to 1,360 stable laws from these ranges.
 PRIOR = np.array([2.0438, 1.2574, 2.251, 5.2849, 14.4972, 25.8964, 13.8111, 2.9021, 0.9578, 0.9517])
-PRIOR_RANGES = {"stability": (1.2, 1.8), "skewness": (-0.8, -0.4), "scale": (0.08, 0.2)}
-PRIOR_MEAN_PAYOFFS = (1.0, 14.0)
+PRIOR_RANGES = {
+    "stability": (1.2, 1.8),
+    "skewness": (-0.8, -0.4),
+    "scale": (0.08, 0.2),
+    "mean payoff": (1.0, 14.0),
+}
 
 _INNER_EDGES = (MIDPOINTS[1:] - BIN_WIDTH / 2) / 100
 
@@ -64,13 +68,13 @@ def fit_dirichlet(laws: np.ndarray) -> np.ndarray:
     return np.exp(optimize.minimize(loss, np.log(by_moments), jac=True, tol=1e-8).x)
 
 
-def prior_family(points: int) -> np.ndarray:
-    """Stable laws on a grid over the prior's ranges, with `points` values on each axis."""
-    grid = product(*(np.linspace(*ends, points) for ends in PRIOR_RANGES.values()))
+@cache
+def stable_family(size: int = 256) -> np.ndarray:
+    """Stable laws spread evenly over the prior's ranges."""
+    points = stats.qmc.Halton(len(PRIOR_RANGES), seed=0).random(size)
     stocks = []
-    for stability, skewness, scale in grid:
+    for stability, skewness, scale, mean in stats.qmc.scale(points, *zip(*PRIOR_RANGES.values())):
         # Truncation moves the mean, so shift each law by what is missing from the wanted one.
         centred = Stable(stability, skewness, 0.0, scale)
-        shifts = np.linspace(*PRIOR_MEAN_PAYOFFS, points) - centred.law() @ MIDPOINTS
-        stocks += [centred._replace(location=shift / 100) for shift in shifts]
+        stocks.append(centred._replace(location=(mean - centred.law() @ MIDPOINTS) / 100))
     return laws_of(stocks)

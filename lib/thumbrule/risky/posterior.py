@@ -3,18 +3,21 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 from numpy.typing import ArrayLike
 
 from thumbrule.errors import InputError, TooLargeError
 from thumbrule.jit import kernel
+from thumbrule.risky.beliefs import MixtureBeliefs
 from thumbrule.risky.bias import log_likelihoods, simulated_biases
-from thumbrule.risky.laws import PRIOR, fit_dirichlet
+from thumbrule.risky.laws import PRIOR, fit_dirichlet, stable_family
 from thumbrule.risky.task import BINS
 
 MAX_RHAT, MIN_ESS = 1.01, 400  # Vehtari et al. (2021)
 MAX_TOTAL = 100_000
 KEPT_PER_CHAIN = 1000
 MAX_DOUBLINGS = 6
+UNSTABLE_LAWS, UNSTABLE_SHARE = 64, 0.1
 
 
 class ConvergenceError(InputError):
@@ -64,7 +67,9 @@ def check_counts(counts: ArrayLike) -> np.ndarray:
     return values.round()
 
 
-def _check_biases(biases: ArrayLike) -> np.ndarray:
+def _check_biases(biases: ArrayLike | None) -> np.ndarray:
+    if biases is None:
+        return simulated_biases()
     table = np.array(biases, dtype=float, ndmin=2, order="C")
     shaped = table.ndim == 2 and table.shape[1] == 3 and len(table)
     if not (shaped and ((table >= 0) & (table <= (1, 1, 10))).all()):
@@ -146,8 +151,7 @@ def infer(
     """
     from arviz_stats.base import array_stats
 
-    counts = check_counts(counts)
-    biases = simulated_biases() if biases is None else _check_biases(biases)
+    counts, biases = check_counts(counts), _check_biases(biases)
     if chains < 2 or steps < 10:
         raise InputError(
             "Convergence can be judged only from 2 or more chains of 10 or more steps."
@@ -168,3 +172,18 @@ def infer(
         f"{rhat:.3f} (at most {MAX_RHAT} is needed) and the effective sample size {ess:.0f} (at "
         f"least {MIN_ESS}). Raise `steps`. Counts that sum to far more than 50 are slow to mix."
     )
+
+
+def infer_mixture(descriptions: np.ndarray, biases: ArrayLike | None = None) -> MixtureBeliefs:
+    """Exact Bayes for each description, over the stable laws that the Dirichlet prior stands for.
+
+    Some draws from that prior are mixed in, so that payoffs which no stable law explains can
+    still move the belief.
+    """
+    stable, biases = stable_family(), _check_biases(biases)
+    family = np.vstack([stable, np.random.default_rng(0).dirichlet(PRIOR, UNSTABLE_LAWS)])
+    sizes = len(stable), UNSTABLE_LAWS
+    prior = np.repeat(np.divide([1 - UNSTABLE_SHARE, UNSTABLE_SHARE], sizes), sizes)
+    checked = map(check_counts, descriptions)
+    logs = [[log_likelihood(counts, law, biases) for law in family] for counts in checked]
+    return MixtureBeliefs(softmax(logs + np.log(prior), axis=1), family)

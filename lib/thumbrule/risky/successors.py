@@ -1,7 +1,7 @@
 """One step of lookahead: the beliefs that a click can lead to, each summed up in a few numbers.
 
 The summary doesn't depend on the order of gambles or events, nor its length on their number. A
-payoff seen updates the Dirichlet belief here too, so the lookahead values what a click teaches.
+payoff seen updates the belief about the law too, so the lookahead values what a click teaches.
 """
 
 from functools import cache
@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from thumbrule.jit import kernel
+from thumbrule.jit import kernel, step
 from thumbrule.risky.features import expected_excess
-from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Games, Task, expect
+from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Games, Task, expect, largest
 
 OUTCOMES = 12  # of a click; a payoff has up to one more for each bin
 RIVALS = 3
@@ -49,7 +49,7 @@ def _share_slices(task: Task) -> np.ndarray:
     return slices
 
 
-@kernel
+@step
 def _describe_gamble(
     seen: np.ndarray, gamble: int, mean: float, chances: np.ndarray, out: np.ndarray
 ) -> bool:
@@ -57,23 +57,23 @@ def _describe_gamble(
     probabilities. Returns whether any of its payoffs has been seen.
     """
     events, touched = len(chances), False
-    open_weight = largest = total = squares = hidden = 0.0
+    open_weight = likeliest = total = squares = hidden = 0.0
     for event in range(events):
         payoff = seen[events * (1 + gamble) + event]
         if np.isnan(payoff):
             open_weight += chances[event] ** 2
-            largest = max(largest, chances[event])
+            likeliest = max(likeliest, chances[event])
         else:
             touched = True
         if np.isnan(seen[event]):
             stake = 0.0 if np.isnan(payoff) else chances[event] * (payoff - mean)
             total, squares, hidden = total + stake, squares + stake**2, hidden + 1
-    out[1], out[2] = np.sqrt(open_weight), largest
+    out[1], out[2] = np.sqrt(open_weight), likeliest
     out[3] = np.sqrt(max(squares - total**2 / max(hidden, 1.0), 0.0))
     return touched
 
 
-@kernel
+@step
 def _summarise(
     seen: np.ndarray,
     moments: np.ndarray,
@@ -82,9 +82,11 @@ def _summarise(
     gambles: np.ndarray,
     out: np.ndarray,
 ) -> float:
-    """Fill `out`, which starts as zeros, and return the value of stopping."""
+    """Fill `out`, and return the value of stopping."""
+    for i in range(SUMMARY):
+        out[i] = 0
     mean, hidden = moments[0], expect(seen, moments[0], chances, values)
-    best = np.argmax(values)
+    best = largest(values)
     stop_value, untouched = values[best], 0
     # A rival's promise is its value and about one standard deviation of what is still open.
     for gamble in range(len(values)):
@@ -95,7 +97,7 @@ def _summarise(
             untouched += gamble != best
             values[gamble] = -np.inf
     for place in range(1 + RIVALS):
-        gamble = best if place == 0 else np.argmax(values)
+        gamble = best if place == 0 else largest(values)
         at = _GENERAL + _PER_GAMBLE * place
         if place == 0 or values[gamble] > -np.inf:
             # Closeness is 0 for a hopeless rival, the same as for none.
@@ -120,7 +122,7 @@ def _summarise(
     return stop_value
 
 
-@kernel
+@step
 def _candidates(seen: np.ndarray, chances: np.ndarray, hidden: int, cells: np.ndarray) -> int:
     """Each hidden probability, and each gamble's likeliest hidden payoff. Of the events or gambles
     with no payoff seen, which are all alike, only the first. Returns how many cells there are.
@@ -147,7 +149,7 @@ def _candidates(seen: np.ndarray, chances: np.ndarray, hidden: int, cells: np.nd
     return found
 
 
-@kernel
+@step
 def _payoff_outcomes(law: np.ndarray, outcomes: np.ndarray) -> int:
     """Rows of (payoff, chance, bin), spaced evenly within each bin. Returns their number."""
     found = 0
@@ -163,9 +165,8 @@ def _payoff_outcomes(law: np.ndarray, outcomes: np.ndarray) -> int:
 def _successors(
     beliefs: np.ndarray,
     laws: np.ndarray,
-    updates: np.ndarray,
-    bin_moments: np.ndarray,
     law_moments: np.ndarray,
+    moments_after: np.ndarray,
     share_slices: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     events, cells = len(share_slices) - 1, beliefs.shape[1]
@@ -175,7 +176,6 @@ def _successors(
     weights, clicks, found = np.empty(most), np.empty(most, np.int64), 0
     chances, values, table = np.empty(events), np.empty(gambles), np.empty((gambles, _PER_GAMBLE))
     candidates, outcomes = np.empty(cells, np.int64), np.empty((OUTCOMES + BINS, 3))
-    moments = np.empty(_MOMENTS)
     for row in range(len(beliefs)):
         seen, before = beliefs[row].copy(), law_moments[row]
         hidden = expect(seen, before[0], chances, values)
@@ -185,16 +185,13 @@ def _successors(
             left += chances[event] if np.isnan(seen[event]) else 0.0
         for cell in candidates[: _candidates(seen, chances, hidden, candidates)]:
             for outcome in range(OUTCOMES if cell < events else payoffs):
-                update, index = 0.0, 0
+                moments = before
                 if cell < events:
                     seen[cell], weights[found] = left * share_slices[hidden, outcome], 1 / OUTCOMES
                 else:
                     seen[cell], weights[found] = outcomes[outcome, 0], outcomes[outcome, 1]
-                    update, index = updates[row], int(outcomes[outcome, 2])
-                for i in range(_MOMENTS):
-                    moments[i] = before[i] + update * (bin_moments[index, i] - before[i])
+                    moments = moments_after[row, int(outcomes[outcome, 2])]
                 out = summaries[found]
-                out[:] = 0
                 stop_values[found] = _summarise(seen, moments, chances, values, table, out)
                 clicks[found], found = row * cells + cell, found + 1
             seen[cell] = np.nan
@@ -204,7 +201,7 @@ def _successors(
 @kernel
 def _summaries(beliefs: np.ndarray, law_moments: np.ndarray, events: int) -> np.ndarray:
     gambles = beliefs.shape[1] // events - 1
-    summaries = np.zeros((len(beliefs), SUMMARY), np.float32)
+    summaries = np.empty((len(beliefs), SUMMARY), np.float32)
     chances, values, table = np.empty(events), np.empty(gambles), np.empty((gambles, _PER_GAMBLE))
     for row in range(len(beliefs)):
         _summarise(beliefs[row], law_moments[row], chances, values, table, summaries[row])
@@ -212,14 +209,11 @@ def _summaries(beliefs: np.ndarray, law_moments: np.ndarray, events: int) -> np.
 
 
 def summaries(games: Games, rows: np.ndarray) -> np.ndarray:
-    return _summaries(games.seen[rows], games.laws(rows) @ _bin_moments(), games.task.events)
+    moments = games.beliefs.laws(rows) @ _bin_moments()
+    return _summaries(games.seen[rows], moments, games.task.events)
 
 
 def successors(games: Games, rows: np.ndarray) -> Successors:
-    laws, moments = games.laws(rows), _bin_moments()
-    # The share of the belief that the next payoff will make up.
-    updates = games.learns / (games.counts[rows].sum(axis=1) + 1)
-    slices = _share_slices(games.task)
-    return Successors(
-        *_successors(games.seen[rows], laws, updates, moments, laws @ moments, slices)
-    )
+    laws, moments, slices = games.beliefs.laws(rows), _bin_moments(), _share_slices(games.task)
+    moments_after = games.beliefs.laws_after(rows) @ moments
+    return Successors(*_successors(games.seen[rows], laws, laws @ moments, moments_after, slices))

@@ -7,12 +7,15 @@ is the same row with NaN in each hidden cell. A *law* is ten shares, one for eac
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
 from thumbrule.errors import InputError, TooLargeError
-from thumbrule.jit import kernel
+from thumbrule.jit import kernel, step
+
+if TYPE_CHECKING:
+    from thumbrule.risky.beliefs import Beliefs
 
 BINS, LOWEST, BIN_WIDTH = 10, -100.0, 20.0
 MIDPOINTS = LOWEST + BIN_WIDTH * (np.arange(BINS) + 0.5)
@@ -89,7 +92,7 @@ def bin_of(payoffs: np.ndarray) -> np.ndarray:
     return np.clip((payoffs - LOWEST) // BIN_WIDTH, 0, BINS - 1).astype(np.int64)
 
 
-@kernel
+@step
 def expect(seen: np.ndarray, mean: float, chances: np.ndarray, values: np.ndarray) -> int:
     """Fill in each event's expected probability and each gamble's expected payoff (Eq. 11).
 
@@ -112,6 +115,15 @@ def expect(seen: np.ndarray, mean: float, chances: np.ndarray, values: np.ndarra
                 value += chances[event] * (payoff - mean)
         values[gamble] = value
     return hidden
+
+
+@step(inline="always")
+def largest(values: np.ndarray) -> int:
+    """`argmax`, which Numba's own is slow at for so few values."""
+    best = 0
+    for index in range(1, len(values)):
+        best = index if values[index] > values[best] else best
+    return best
 
 
 @kernel
@@ -139,15 +151,10 @@ ALL = slice(None)
 
 
 class Games:
-    """A batch of trials in play.
+    """A batch of trials in play, each with its own row of beliefs, which clicks update."""
 
-    `counts` is each player's belief about the law of the payoffs. If the players learn, it holds
-    Dirichlet parameters, and each payoff seen adds 1 to its bin (Algorithm 1).
-    """
-
-    def __init__(self, task: Task, trials: np.ndarray, counts: np.ndarray, learns: bool) -> None:
-        self.task, self.trials, self.learns = task, trials, learns
-        self.counts = np.array(np.broadcast_to(counts, (len(trials), BINS)), float, order="C")
+    def __init__(self, task: Task, trials: np.ndarray, beliefs: "Beliefs") -> None:
+        self.task, self.trials, self.beliefs = task, trials, beliefs
         self.seen = np.full(trials.shape, np.nan)
         self.clicks = np.zeros(len(trials), np.int64)
         self.history = np.full(trials.shape, STOP, np.int16)
@@ -155,20 +162,16 @@ class Games:
     def __len__(self) -> int:
         return len(self.trials)
 
-    def laws(self, rows: Rows = ALL) -> np.ndarray:
-        counts = self.counts[rows]
-        return counts / counts.sum(axis=1, keepdims=True)
-
     def gamble_values(self, rows: Rows = ALL) -> np.ndarray:
-        return expectations(self.seen[rows], self.laws(rows) @ MIDPOINTS, self.task.events)[1]
+        means = self.beliefs.laws(rows) @ MIDPOINTS
+        return expectations(self.seen[rows], means, self.task.events)[1]
 
     def click(self, rows: np.ndarray, cells: np.ndarray) -> None:
         self.seen[rows, cells] = values = self.trials[rows, cells]
         self.history[rows, self.clicks[rows]] = cells
         self.clicks[rows] += 1
-        if self.learns:
-            is_payoff = cells >= self.task.events
-            self.counts[rows[is_payoff], bin_of(values[is_payoff])] += 1
+        is_payoff = cells >= self.task.events
+        self.beliefs.observe(rows[is_payoff], bin_of(values[is_payoff]))
 
     def play(self, policy: "Policy") -> "Games":
         """Click until the policy has stopped in every game."""

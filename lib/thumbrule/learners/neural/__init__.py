@@ -1,0 +1,1 @@
+"""DRQN and meta-RL, written once, and what each task shows them."""

@@ -1,0 +1,226 @@
+"""Planning, as a network sees it, and the strategy that a trained network is."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from thumbrule.jit import kernel
+from thumbrule.learners.neural.arena import NO_CLICK, Observation, Shape, paper_cells
+from thumbrule.learners.neural.networks import Network, one_thread, restore_network, store_network
+from thumbrule.learners.neural.recipes import recipe_for
+from thumbrule.learners.neural.training import train
+from thumbrule.planning.beliefs import boards_at, nothing_seen, worths
+from thumbrule.planning.graph import Edges
+from thumbrule.planning.policy import Strategy
+from thumbrule.planning.problem import Problem
+from thumbrule.planning.routes import best_avoiding, best_onward, best_through
+
+OTHER_VALUES = 4  # over which a click's reward is averaged
+_CHUNK = 4096  # states that a network decides at once
+
+
+@kernel
+def _best_totals(edges: Edges, worths: np.ndarray) -> np.ndarray:
+    totals, onward = np.empty(len(worths)), np.empty(worths.shape[1] + 1)
+    for row in range(len(worths)):
+        totals[row] = best_onward(edges, worths[row], onward)
+    return totals
+
+
+@kernel
+def _leads(edges: Edges, worths: np.ndarray) -> np.ndarray:
+    """[row, node]: the best route through the node, less the best that avoids it."""
+    leads, onward = np.empty_like(worths), np.empty(worths.shape[1] + 1)
+    for row in range(len(worths)):
+        worth, lead = worths[row], leads[row]
+        best = best_through(edges, worth, onward, lead)
+        for node in range(len(worth)):
+            on_best = lead[node] > best - 1e-9
+            lead[node] -= best_avoiding(edges, worth, node, onward) if on_best else best
+    return leads
+
+
+class View:
+    """Turns belief states into observations, for problems that differ only in their description.
+
+    Of the posterior it shows only the means by which the route will be chosen. What a value says
+    about the spread of other nodes, a network has to learn.
+    """
+
+    def __init__(self, problems: Sequence[Problem], published: bool) -> None:
+        self.problem, self.published = problems[0], published
+        graph, nodes = self.problem.graph, len(self.problem.nodes)
+        self.described = np.array([_describe(p, p.description) for p in problems])
+        spreads = _describe(self.problem, list(self.problem.distributions))[1]
+        self.unit = 1.0 if published else float(spreads.max() / 2 or 1)
+        same_parents = graph.leads_to.T @ graph.leads_to | np.outer(graph.is_root, graph.is_root)
+        relations = [
+            [same_parents, graph.shares_route, np.equal.outer(p.description, p.description)]
+            for p in problems
+        ]
+        others = np.array(relations) & ~np.eye(nodes, dtype=bool)
+        sizes = np.sqrt(others.sum(axis=3, keepdims=True).clip(1))
+        self.relations = (others / sizes).transpose(0, 2, 1, 3).astype(np.float32)
+        blank = nothing_seen(self.problem)
+        first = self.observe(blank, np.zeros_like(blank), np.array([NO_CLICK]), np.array([0]))
+        group = min(size for size in range(1, nodes + 1) if nodes % size == 0 and size**2 >= nodes)
+        self.shape = Shape(nodes, first.cells.shape[2], first.overview.shape[1], group, True)
+
+    def observe(
+        self, seen: np.ndarray, worth: np.ndarray, last: np.ndarray, described: np.ndarray
+    ) -> Observation:
+        hidden = np.isnan(seen)
+        clicks_left = self.problem.click_limit - (~hidden).sum(axis=1, keepdims=True)
+        if self.published:
+            cells, overview = paper_cells(worth, hidden), np.zeros((len(seen), 0), np.float32)
+        else:
+            cells, overview = self._features(worth, hidden, described)
+            overview = np.hstack([overview, 1 / (1 + clicks_left)], dtype=np.float32)
+        reward = np.where(last == NO_CLICK, 0, -self.problem.click_cost / self.unit)
+        return Observation(cells, overview, hidden & (clicks_left > 0), last, reward)
+
+    def _features(
+        self, worth: np.ndarray, hidden: np.ndarray, described: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        mean, spread, lowest, highest = self.described[described].transpose(1, 0, 2) / self.unit
+        lead = (_leads(self.problem.graph.edges, worth) / self.unit).clip(-6, 6)
+        change = worth / self.unit - mean
+        surprise = ~hidden * (np.abs(change) - spread)
+        closeness = np.exp(-2 * np.abs(lead))
+        own = [spread, highest - mean, mean - lowest, lead, np.abs(lead), closeness, change]
+        own += [spread / (spread + np.abs(lead) + 1e-6)]
+        # What each node tells its relatives: siblings, those on its routes, those described alike.
+        told = np.stack([~hidden, hidden * spread, ~hidden * np.abs(change), surprise], axis=2)
+        told = np.concatenate([told, np.tanh(8 * told[..., 3:])], axis=2, dtype=np.float32)
+        relations = self.relations.reshape(len(self.relations), -1, hidden.shape[1])
+        heard = (relations[described] @ told).reshape(*hidden.shape, -1)
+        cells = np.concatenate([np.stack(own, axis=2), heard], axis=2, dtype=np.float32)
+        return cells, np.hstack([~hidden, change, surprise]) / 2
+
+
+def _describe(problem: Problem, kinds: Sequence[str]) -> np.ndarray:
+    """[statistic, kind]: the mean, the standard deviation, the lowest and the highest value."""
+    rows = []
+    for law in (problem.distributions[kind] for kind in kinds):
+        mean = np.average(law.values, weights=law.probabilities)
+        variance = np.average((law.values - mean) ** 2, weights=law.probabilities)
+        rows.append((mean, variance**0.5, min(law.values), max(law.values)))
+    return np.array(rows).T
+
+
+class PlanningBatch:
+    def __init__(self, arena: "PlanningArena", games: int, rng: np.random.Generator) -> None:
+        self.arena, problem = arena, arena.believed[0]
+        self.described = rng.integers(len(arena.believed), size=games)
+        self.seen, self.last = nothing_seen(problem, games), np.full(games, NO_CLICK)
+        self.costs = np.full(games, problem.click_cost)
+        # Board 0 is played. The others are from the same world, at evenly spread quantiles.
+        levels = np.arange(1 + OTHER_VALUES)[:, None, None] / OTHER_VALUES
+        levels = (levels + rng.random(self.seen.shape)) % 1
+        self.boards = np.empty_like(levels)
+        for index, model in enumerate(problem.model for problem in arena.believed):
+            rows = np.flatnonzero(self.described == index)
+            worlds = rng.random((len(rows), len(model.prior)))
+            self.boards[:, rows] = [boards_at(model, worlds, level[rows]) for level in levels]
+
+    def _worths(self, seen: np.ndarray, described: np.ndarray) -> np.ndarray:
+        worth = np.empty_like(seen)
+        for index, problem in enumerate(self.arena.believed):
+            worth[described == index] = worths(problem.model, seen[described == index])
+        return worth
+
+    def _totals(self, seen: np.ndarray, described: np.ndarray) -> np.ndarray:
+        return _best_totals(self.arena.view.problem.graph.edges, self._worths(seen, described))
+
+    def observe(self, rows: np.ndarray) -> Observation:
+        seen, described = self.seen[rows], self.described[rows]
+        worth = self._worths(seen, described)
+        return self.arena.view.observe(seen, worth, self.last[rows], described)
+
+    def stop_values(self, rows: np.ndarray) -> np.ndarray:
+        return self._totals(self.seen[rows], self.described[rows])
+
+    def click(self, rows: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        """The stop value averaged over what the node could have shown, which takes out the luck."""
+        self.seen[rows, cells], self.last[rows] = self.boards[0, rows, cells], cells
+        others = np.tile(self.seen[rows], (OTHER_VALUES, 1, 1))
+        others[:, np.arange(len(rows)), cells] = self.boards[1:, rows, cells]
+        totals = self._totals(np.concatenate(others), np.tile(self.described[rows], OTHER_VALUES))
+        return totals.reshape(OTHER_VALUES, -1).mean(axis=0)
+
+
+class PlanningArena:
+    """Games from each problem's posterior if `robust`, and else from its description."""
+
+    def __init__(self, problems: Sequence[Problem], robust: bool, published: bool = False) -> None:
+        self.believed = [problem if robust else problem.as_described() for problem in problems]
+        self.view = View(problems, published)
+        self.shape, self.unit = self.view.shape, self.view.unit
+
+    def deal(self, games: int, rng: np.random.Generator) -> PlanningBatch:
+        return PlanningBatch(self, games, rng)
+
+
+class NetworkStrategy(Strategy):
+    """Takes the network's highest-scoring action."""
+
+    remembers_last_click = True
+
+    def __init__(self, problem: Problem, robust: bool, network: Network) -> None:
+        super().__init__(problem, robust)
+        self.network, self.view = network, View([problem], network.recipe.as_published)
+
+    def initial_memory(self, rows: int) -> np.ndarray:
+        return self.network.blank_memory(rows)
+
+    def act(
+        self, seen: np.ndarray, last: np.ndarray, memory: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        actions, after = np.empty(len(seen), int), np.empty_like(memory)
+        with one_thread():
+            for rows in (slice(first, first + _CHUNK) for first in range(0, len(seen), _CHUNK)):
+                states, described = seen[rows], np.zeros_like(last[rows])
+                observation = self.view.observe(states, self.worths(states), last[rows], described)
+                scores, after[rows] = self.network.step(observation, memory[rows])
+                actions[rows] = scores.argmax(axis=1)
+        return actions[:, None] == np.arange(seen.shape[1] + 1), after
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        return store_network(self.network)
+
+
+class DrqnStrategy(NetworkStrategy):
+    method = "drqn"
+
+
+class MetaRlStrategy(NetworkStrategy):
+    method = "meta_rl"
+
+
+def network_strategy(problem: Problem, robust: bool, network: Network) -> NetworkStrategy:
+    kind = DrqnStrategy if network.recipe.method == "drqn" else MetaRlStrategy
+    return kind(problem, robust, network)
+
+
+def train_strategy(
+    problem: Problem,
+    method: str,
+    robust: bool = True,
+    seed: int = 0,
+    device: str = "cpu",
+    *,
+    length: float = 1.0,
+    checkpoint: str | Path | None = None,
+) -> NetworkStrategy:
+    """`length` scales the training. With a `checkpoint` file, an interrupted run resumes."""
+    arena, recipe = PlanningArena([problem], robust), recipe_for(method, "planning", length=length)
+    trained = train(arena, recipe, seed, device, Path(checkpoint) if checkpoint else None)
+    return network_strategy(problem, robust, trained.network)
+
+
+def restore_strategy(
+    problem: Problem, robust: bool, learnt: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
+) -> NetworkStrategy:
+    return network_strategy(problem, robust, restore_network(learnt, arrays))

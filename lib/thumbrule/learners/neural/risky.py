@@ -1,0 +1,144 @@
+"""Risky choice, as a network sees it, and the policy that a trained network is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from thumbrule.learners.neural.arena import Observation, Shape, paper_cells
+from thumbrule.learners.neural.networks import Network, one_thread
+from thumbrule.risky.beliefs import Beliefs
+from thumbrule.risky.task import MIDPOINTS, STOP, Chooser, Games, Task, expectations
+
+UNIT = 20.0
+_GAINS_AND_LOSSES = np.column_stack([np.abs(MIDPOINTS - at) for at in (-40, 0, 20, 40, 60)])
+
+
+def _repeats(blank: np.ndarray) -> np.ndarray:
+    """Each true entry after the first of its row."""
+    return blank & (blank.cumsum(axis=1) > 1)
+
+
+def _distinct_clicks(task: Task, hidden: np.ndarray) -> np.ndarray:
+    """Gambles of which nothing is seen are all alike, as are such events: one of each will do.
+
+    Nor does the last hidden probability tell anything.
+    """
+    probabilities, payoffs = task.split(hidden)
+    events = ~_repeats(probabilities & payoffs.all(axis=1))
+    payoffs = payoffs & events[:, None] & ~_repeats(payoffs.all(axis=2))[..., None]
+    probabilities = probabilities & events & (probabilities.sum(axis=1, keepdims=True) > 1)
+    return np.hstack([probabilities, payoffs.reshape(len(hidden), -1)])
+
+
+class RiskyBatch:
+    """Games whose dispersion and cost may differ from row to row."""
+
+    def __init__(
+        self, games: Games, alphas: np.ndarray, costs: np.ndarray, published: bool
+    ) -> None:
+        self.games, self.alphas, self.costs, self.published = games, alphas, costs, published
+
+    def observe(self, rows: np.ndarray) -> Observation:
+        games, task = self.games, self.games.task
+        seen, laws = games.seen[rows], games.beliefs.laws(rows)
+        hidden, means = np.isnan(seen), laws @ MIDPOINTS
+        chances, values = expectations(seen, means, task.events)
+        # Before the first click this reads the end of the history, which still holds STOP.
+        last = games.history[rows, games.clicks[rows] - 1]
+        reward = np.where(last == STOP, 0, -self.costs[rows])
+        if self.published:
+            expected = np.where(hidden, means[:, None], seen)
+            expected[:, : task.events] = 100 * chances
+            overview = np.zeros((len(rows), 0), np.float32)
+            return Observation(paper_cells(expected, hidden), overview, hidden, last, reward)
+        dispersion = 1 / (1 + self.alphas[rows])
+        spreads = (laws @ _GAINS_AND_LOSSES - np.abs(means[:, None] - (-40, 0, 20, 40, 60))) / 10
+        overview = np.column_stack(
+            [
+                2 * dispersion - 1,
+                np.log(self.costs[rows] + 0.1),
+                (values.max(axis=1) - means) / UNIT,
+                2 * chances.max(axis=1),
+                means / UNIT,
+                spreads,
+            ]
+        )
+        cells = _cell_features(task, seen - means[:, None], chances, values, dispersion)
+        allowed = _distinct_clicks(task, hidden)
+        return Observation(cells, overview.astype(np.float32), allowed, last, reward / UNIT)
+
+    def stop_values(self, rows: np.ndarray) -> np.ndarray:
+        return self.games.gamble_values(rows).max(axis=1)
+
+    def click(self, rows: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        self.games.click(rows, cells)
+        return self.stop_values(rows)
+
+
+def _cell_features(
+    task: Task,
+    surprises: np.ndarray,
+    chances: np.ndarray,
+    values: np.ndarray,
+    dispersion: np.ndarray,
+) -> np.ndarray:
+    """What is known of each cell's event and, for a payoff, of its gamble."""
+    uncertain, open_payoffs = task.split(np.isnan(surprises))
+    uncertain = uncertain & (uncertain.sum(axis=1, keepdims=True) > 1)
+    known = np.where(open_payoffs, 0, task.split(surprises)[1]) / UNIT
+    second, best = np.sort(values, axis=1)[:, -2:].T[..., None]
+    lead = ((values - np.where(values == best, second, best)) / UNIT)[..., None]
+    chance = chances[:, None]
+    features = np.zeros((len(values), 1 + task.gambles, task.events, 10), np.float32)
+    probabilities, payoffs = features[:, 0], features[:, 1:]
+    features[..., 0] = 2 * chance
+    features[..., 1] = (uncertain * dispersion[:, None])[:, None]
+    probabilities[..., 2] = 1
+    probabilities[..., 3] = 2 * dispersion[:, None] * chances * uncertain.sum(axis=1, keepdims=True)
+    probabilities[..., 4] = np.sqrt(np.einsum("rge,rge->re", known, known)) / 2
+    payoffs[..., 5] = lead
+    payoffs[..., 6] = np.abs(lead)
+    payoffs[..., 7] = 2 * chance / (chance + np.abs(lead) + 1e-6)
+    payoffs[..., 8] = 2 * np.sqrt(open_payoffs @ chances[..., None] ** 2)
+    payoffs[..., 9] = open_payoffs.all(axis=2, keepdims=True)
+    return features.reshape(len(values), task.cells, -1)
+
+
+class RiskyArena:
+    """Games drawn from the beliefs, in tasks of one size."""
+
+    def __init__(self, tasks: Sequence[Task], beliefs: Beliefs, published: bool = False) -> None:
+        self.tasks, self.beliefs, self.published = tasks, beliefs, published
+        self.unit = 1.0 if published else UNIT
+        cells, overview, *_ = self.deal(1, np.random.default_rng(0)).observe(np.arange(1))
+        self.shape = Shape(*cells.shape[1:], overview.shape[1], tasks[0].events, False)
+
+    def deal(self, games: int, rng: np.random.Generator) -> RiskyBatch:
+        beliefs = self.beliefs.take(rng.integers(len(self.beliefs), size=games))
+        laws, which = beliefs.draw_laws(rng), rng.integers(len(self.tasks), size=games)
+        trials = np.empty((games, self.tasks[0].cells))
+        for index, task in enumerate(self.tasks):
+            trials[which == index] = task.draw_trials(laws[which == index], rng)
+        alphas, costs = np.array([(task.alpha, task.cost) for task in self.tasks])[which].T
+        return RiskyBatch(Games(self.tasks[0], trials, beliefs), alphas, costs, self.published)
+
+
+@dataclass(frozen=True)
+class NetworkPolicy:
+    """Takes the network's highest-scoring action."""
+
+    network: Network
+
+    def start(self, games: Games) -> Chooser:
+        task, memory = games.task, self.network.blank_memory(len(games))
+        alphas, costs = np.full(len(games), task.alpha), np.full(len(games), task.cost)
+        batch = RiskyBatch(games, alphas, costs, self.network.recipe.as_published)
+
+        def choose(rows: np.ndarray) -> np.ndarray:
+            with one_thread():
+                scores, memory[rows] = self.network.step(batch.observe(rows), memory[rows])
+            actions = scores.argmax(axis=1)
+            return np.where(actions < task.cells, actions, STOP)
+
+        return choose
