@@ -105,6 +105,6 @@ def simulated_biases(people: int = 47, seed: int = 0) -> np.ndarray:
     return np.column_stack([weights, np.minimum(MEDIAN_BIAS[2] * np.exp(noise[:, 2]), 10)])
 
 
-def simulate_report(law: np.ndarray, bias: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """The ten counts that a simulated person reports."""
-    return rng.multinomial(DAYS, distort(law, bias[None])[0])
+def simulate_reports(laws: np.ndarray, bias: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The ten counts that a simulated person reports for each law."""
+    return rng.multinomial(DAYS, [distort(law, np.array([bias]))[0] for law in laws])

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 from numpy.typing import ArrayLike
+from scipy.special import softmax
 
 from thumbrule.errors import InputError, TooLargeError
 from thumbrule.jit import kernel
@@ -40,7 +40,7 @@ class Posterior:
         return self.draws.mean(axis=0)
 
 
-def check_counts(counts: ArrayLike) -> np.ndarray:
+def check_counts(counts: ArrayLike, whole: bool = True) -> np.ndarray:
     """A description as an array, or an error that names its fault."""
     try:
         values = np.array(counts, dtype=float)
@@ -57,6 +57,8 @@ def check_counts(counts: ArrayLike) -> np.ndarray:
             raise InputError(f"The count of bin {at.argmax() + 1} is {fault}: {values[at][0]:g}.")
     if not values.any():
         raise InputError("All ten counts are zero, so they describe nothing.")
+    if not whole:
+        return values
     if not np.allclose(values, values.round(), rtol=0, atol=1e-6):
         raise InputError(
             "Counts must be whole numbers, since their total says how much was seen. If these are "

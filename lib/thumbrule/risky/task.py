@@ -166,6 +166,10 @@ class Games:
         means = self.beliefs.laws(rows) @ MIDPOINTS
         return expectations(self.seen[rows], means, self.task.events)[1]
 
+    def last_clicks(self, rows: np.ndarray) -> np.ndarray:
+        """STOP before the first click: that reads the end of the history, which is still empty."""
+        return self.history[rows, self.clicks[rows] - 1]
+
     def click(self, rows: np.ndarray, cells: np.ndarray) -> None:
         self.seen[rows, cells] = values = self.trials[rows, cells]
         self.history[rows, self.clicks[rows]] = cells
@@ -218,6 +222,10 @@ class RandomPolicy:
     def start(self, games: Games) -> Chooser:
         # Seeded by the trials too, so that two batches don't repeat each other's clicks.
         rng = np.random.default_rng([self.seed, *games.trials[:1, -1].view(np.uint64)])
-        actions = np.arange(STOP, games.task.cells)
-        orders = rng.permuted(np.tile(actions, (len(games), 1)), axis=1)
-        return lambda rows: orders[rows, games.clicks[rows]]
+        turns = rng.random((len(games), 1 + games.task.cells), np.float32)  # column 0 is to stop
+
+        def choose(rows: np.ndarray) -> np.ndarray:
+            turns[rows, 1 + games.last_clicks(rows)] += games.clicks[rows] > 0
+            return turns[rows].argmin(axis=1) - 1
+
+        return choose

@@ -34,7 +34,7 @@ class Learner(ABC):
 
 
 class Drqn(Learner):
-    """Algorithm 2: ε-greedy Q-learning on replayed episodes."""
+    """Algorithm 2: ε-greedy Q-learning on replayed episodes. With λ > 0 it is Peng's Q(λ)."""
 
     def explore(self, scores: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         at_random = greedy(rng.random(scores.shape) + (scores > FORBIDDEN))
@@ -42,12 +42,12 @@ class Drqn(Learner):
 
     def lessons(self, fresh: Experience, rng: np.random.Generator) -> Iterable[Experience]:
         self.replay.extend(fresh.batches(self.recipe.batch))
-        return [self.replay[i] for i in rng.integers(len(self.replay), size=self.recipe.updates)]
+        updates = self.recipe.actors // self.recipe.batch
+        return [self.replay[index] for index in rng.integers(len(self.replay), size=updates)]
 
     def loss(self, batch: Experience) -> Tensor:
         q, _ = self.network(batch.observation, batch.turns, batch.episodes)
-        now = q.detach().cpu().numpy()
-        targets = lambda_returns(batch, now.max(axis=1), greedy(now) == batch.actions, self.recipe)
+        targets = lambda_returns(batch, q.detach().cpu().numpy().max(axis=1), self.recipe)
         errors = self._of_actions(q, batch) - self.network.tensor(targets)
         return errors.square().sum() / self.recipe.batch
 
@@ -63,8 +63,7 @@ class MetaRl(Learner):
 
     def loss(self, batch: Experience) -> Tensor:
         logits, values = self.network(batch.observation, batch.turns, batch.episodes)
-        on_policy = np.ones(len(values), bool)
-        targets = lambda_returns(batch, values.detach().cpu().numpy(), on_policy, self.recipe)
+        targets = lambda_returns(batch, values.detach().cpu().numpy(), self.recipe)
         advantages, log_policy = self.network.tensor(targets) - values, logits.log_softmax(dim=1)
         actor = -(advantages.detach() * self._of_actions(log_policy, batch)).sum()
         entropy = -(logits.softmax(dim=1) * log_policy).sum()

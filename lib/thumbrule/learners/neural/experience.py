@@ -75,13 +75,11 @@ def play(
     return Experience.joined(turns).take(by_episode), total / games
 
 
-def lambda_returns(
-    experience: Experience, values: np.ndarray, on_policy: np.ndarray, recipe: Recipe
-) -> np.ndarray:
-    """G = r + γ · (V' + λ · (G' - V')), with λ = 0 where the next action is not `on_policy`."""
+def lambda_returns(experience: Experience, values: np.ndarray, recipe: Recipe) -> np.ndarray:
+    """G = r + γ · (V' + λ · (G' - V')), from the last turn back."""
     returns = experience.rewards.astype(np.float32)
     for turn in range(experience.turns.max(), 0, -1):
         rows = np.flatnonzero(experience.turns == turn)
-        surprise = recipe.trace_decay * on_policy[rows] * (returns[rows] - values[rows])
-        returns[rows - 1] += recipe.discount * (values[rows] + surprise)
+        ahead = values[rows] + recipe.trace_decay * (returns[rows] - values[rows])
+        returns[rows - 1] += recipe.discount * ahead
     return returns

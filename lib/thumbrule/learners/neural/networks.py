@@ -27,6 +27,14 @@ def one_thread() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Seed torch's initial weights, and leave the caller's random numbers as they were."""
+    with torch.random.fork_rng([]):
+        torch.default_generator.manual_seed(seed)
+        yield
+
+
 class Network(nn.Module, ABC):
     """The scores are DRQN's Q-values or meta-RL's logits; the value is meta-RL's critic."""
 
@@ -79,6 +87,10 @@ class Network(nn.Module, ABC):
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {name: tensor.cpu().numpy().copy() for name, tensor in self.state_dict().items()}
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """Settings that JSON can hold, and named arrays, for `restore_network`."""
+        return {"shape": self.shape._asdict(), "recipe": vars(self.recipe)}, self.arrays()
 
     def set_arrays(self, arrays: Mapping[str, np.ndarray]) -> None:
         self.load_state_dict({name: torch.tensor(arrays[name]) for name in self.state_dict()})
@@ -148,14 +160,8 @@ class PublishedNetwork(Network):
 
 
 def new_network(shape: Shape, recipe: Recipe, seed: int = 0) -> Network:
-    with torch.random.fork_rng([]):
-        torch.manual_seed(seed)
+    with seeded(seed):
         return (PublishedNetwork if recipe.as_published else CellNetwork)(shape, recipe)
-
-
-def store_network(network: Network) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    """Settings that JSON can hold, and named arrays."""
-    return {"shape": network.shape._asdict(), "recipe": vars(network.recipe)}, network.arrays()
 
 
 def restore_network(settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Network:

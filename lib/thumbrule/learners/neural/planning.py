@@ -8,7 +8,7 @@ import numpy as np
 
 from thumbrule.jit import kernel
 from thumbrule.learners.neural.arena import NO_CLICK, Observation, Shape, paper_cells
-from thumbrule.learners.neural.networks import Network, one_thread, restore_network, store_network
+from thumbrule.learners.neural.networks import Network, one_thread, restore_network
 from thumbrule.learners.neural.recipes import recipe_for
 from thumbrule.learners.neural.training import train
 from thumbrule.planning.beliefs import boards_at, nothing_seen, worths
@@ -188,7 +188,7 @@ class NetworkStrategy(Strategy):
         return actions[:, None] == np.arange(seen.shape[1] + 1), after
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        return store_network(self.network)
+        return self.network.stored()
 
 
 class DrqnStrategy(NetworkStrategy):

@@ -13,7 +13,6 @@ class Recipe:
     episodes: int
     actors: int  # episodes played at once
     batch: int  # episodes in each update
-    updates: int  # after each round of play
     learning_rate: float
     exploration: tuple[float, float]  # at the start and the end: ε, or the weight of entropy
     trace_decay: float  # λ of the λ-return
@@ -28,22 +27,57 @@ class Recipe:
         return bool(self.filters)
 
 
-_FAST = {
-    ("drqn", "planning"): Recipe("drqn", 80_000, 512, 64, 12, 5e-3, (0.5, 0.05), 0.7, buffer=8192),
-    ("drqn", "risky"): Recipe("drqn", 120_000, 1024, 128, 12, 5e-3, (0.4, 0.05), 0.5, buffer=8192),
-    ("meta_rl", "planning"): Recipe("meta_rl", 120_000, 512, 64, 8, 5e-3, (0.03, 0.0), 0.7),
-    ("meta_rl", "risky"): Recipe("meta_rl", 160_000, 1024, 128, 8, 5e-3, (0.03, 0.0), 0.5),
-}
+_FAST_DRQN = Recipe(
+    "drqn",
+    episodes=100_000,
+    actors=512,
+    batch=64,
+    learning_rate=5e-3,
+    exploration=(0.2, 0.02),
+    trace_decay=0.8,
+    buffer=2048,
+)
+_FAST_META_RL = replace(
+    _FAST_DRQN,
+    method="meta_rl",
+    episodes=80_000,
+    learning_rate=2e-3,
+    exploration=(0.03, 0),
+    buffer=0,
+)
 
 # Section 3.3 and Tables 1 and 2. The weight of entropy is from the authors' code.
-_DRQN = Recipe("drqn", 20_000, 1, 1, 1, 1e-5, (1, 0.15), 0, 0.99, 4000, (32, 64, 128, 200), 200)
-_META_RL = Recipe("meta_rl", 80_000, 3, 1, 3, 1e-5, (0.05, 0.05), 1, 0.9, 0, (32, 128, 264), 400)
+_DRQN = Recipe(
+    "drqn",
+    episodes=20_000,
+    actors=1,
+    batch=1,
+    learning_rate=1e-5,
+    exploration=(1, 0.15),
+    trace_decay=0,
+    discount=0.99,
+    buffer=4000,
+    filters=(32, 64, 128, 200),
+    memory=200,
+)
+_META_RL = Recipe(
+    "meta_rl",
+    episodes=80_000,
+    actors=3,
+    batch=1,
+    learning_rate=1e-5,
+    exploration=(0.05, 0.05),
+    trace_decay=1,
+    discount=0.9,
+    filters=(32, 128, 264),
+    memory=400,
+)
 _PUBLISHED = {
     ("drqn", "planning"): _DRQN,
     ("drqn", "risky"): replace(_DRQN, episodes=80_000, learning_rate=1e-4, exploration=(1, 0.02)),
     ("meta_rl", "planning"): _META_RL,
     ("meta_rl", "risky"): replace(
-        _META_RL, episodes=100_000, actors=1, updates=1, learning_rate=2e-4, discount=0.9999
+        _META_RL, episodes=100_000, actors=1, learning_rate=2e-4, discount=0.9999
     ),
 }
 
@@ -52,5 +86,8 @@ def recipe_for(method: str, task: str, published: bool = False, length: float = 
     """`task` is "planning" or "risky", and `length` scales the number of episodes."""
     if method not in METHODS:
         raise InputError(f"There is no neural method '{method}'. {suggestion(method, METHODS)}")
-    recipe = (_PUBLISHED if published else _FAST)[method, task]
+    if not 0 < length < float("inf"):
+        raise InputError(f"The length of training must be above 0, not {length!r}.")
+    fast = _FAST_DRQN if method == "drqn" else _FAST_META_RL
+    recipe = _PUBLISHED[method, task] if published else fast
     return replace(recipe, episodes=max(1, round(length * recipe.episodes)))

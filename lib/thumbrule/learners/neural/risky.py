@@ -11,7 +11,7 @@ from thumbrule.risky.beliefs import Beliefs
 from thumbrule.risky.task import MIDPOINTS, STOP, Chooser, Games, Task, expectations
 
 UNIT = 20.0
-_GAINS_AND_LOSSES = np.column_stack([np.abs(MIDPOINTS - at) for at in (-40, 0, 20, 40, 60)])
+_LANDMARKS = np.array([-40, 0, 20, 40, 60])  # a law is shown by its mean distance from each
 
 
 def _repeats(blank: np.ndarray) -> np.ndarray:
@@ -44,8 +44,7 @@ class RiskyBatch:
         seen, laws = games.seen[rows], games.beliefs.laws(rows)
         hidden, means = np.isnan(seen), laws @ MIDPOINTS
         chances, values = expectations(seen, means, task.events)
-        # Before the first click this reads the end of the history, which still holds STOP.
-        last = games.history[rows, games.clicks[rows] - 1]
+        last = games.last_clicks(rows)
         reward = np.where(last == STOP, 0, -self.costs[rows])
         if self.published:
             expected = np.where(hidden, means[:, None], seen)
@@ -53,7 +52,8 @@ class RiskyBatch:
             overview = np.zeros((len(rows), 0), np.float32)
             return Observation(paper_cells(expected, hidden), overview, hidden, last, reward)
         dispersion = 1 / (1 + self.alphas[rows])
-        spreads = (laws @ _GAINS_AND_LOSSES - np.abs(means[:, None] - (-40, 0, 20, 40, 60))) / 10
+        spreads = laws @ np.abs(MIDPOINTS[:, None] - _LANDMARKS)
+        spreads -= np.abs(means[:, None] - _LANDMARKS)
         overview = np.column_stack(
             [
                 2 * dispersion - 1,
@@ -61,7 +61,7 @@ class RiskyBatch:
                 (values.max(axis=1) - means) / UNIT,
                 2 * chances.max(axis=1),
                 means / UNIT,
-                spreads,
+                2 * spreads / UNIT,
             ]
         )
         cells = _cell_features(task, seen - means[:, None], chances, values, dispersion)

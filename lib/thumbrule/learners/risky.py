@@ -1,0 +1,192 @@
+"""A risky-choice strategy for one description: ten counts in, clicks and a choice out."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from thumbrule.errors import InputError, suggestion
+from thumbrule.learners.fitted_values import LookaheadPolicy, fit_lookahead
+from thumbrule.learners.neural.recipes import METHODS as NEURAL_METHODS
+from thumbrule.learners.neural.recipes import recipe_for
+from thumbrule.learners.risky_bmps import BmpsPolicy, fit_bmps
+from thumbrule.learners.weights import Weights
+from thumbrule.planning.scoring import Score
+from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs, MixtureBeliefs
+from thumbrule.risky.posterior import check_counts, infer, infer_mixture
+from thumbrule.risky.task import BINS, LOWEST, STOP, Games, Policy, RandomPolicy, Task
+from thumbrule.storage import Stored, write_strategy
+
+METHODS = ("best", "bmps", "myopic", "random", *NEURAL_METHODS)
+_BELIEFS = {"fixed": Beliefs, "dirichlet": DirichletBeliefs, "mixture": MixtureBeliefs}
+_BATCH = 2000
+
+
+@dataclass(frozen=True, repr=False)
+class RiskyStrategy:
+    """`seen` maps the names in `task.cell_names` to values, in the order clicked."""
+
+    task: Task
+    method: str
+    robust: bool
+    beliefs: Beliefs
+    policy: Policy
+
+    def next_click(self, seen: Mapping[str, float]) -> str | None:
+        """A cell's name, or None to stop."""
+        cell = self._replay(seen)[1]
+        return None if cell == STOP else self.task.cell_names[cell]
+
+    def choice(self, seen: Mapping[str, float]) -> int:
+        """The gamble that it would choose now, counted from 1."""
+        return int(self._replay(seen)[0].choices()[0]) + 1
+
+    def draw_trials(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Trials as it expects them: from the posterior if robust, and else from the description."""
+        return self.beliefs.deal(self.task, count, rng)[0].trials
+
+    def play(self, trials: np.ndarray) -> Games:
+        return self._games(trials).play(self.policy)
+
+    def score(self, law: ArrayLike | None = None, episodes: int = 20_000, seed: int = 0) -> Score:
+        """The mean return if `law` (ten shares or counts) is true, or else by its own beliefs."""
+        if episodes < 2:
+            raise InputError("A standard error needs at least 2 episodes.")
+        truth = self.beliefs if law is None else Beliefs(check_counts(law, whole=False)[None])
+        rng, sums = np.random.default_rng([seed, 2]), np.zeros(2)
+        for done in range(0, episodes, _BATCH):
+            games, laws = truth.deal(self.task, min(_BATCH, episodes - done), rng)
+            returns = self.play(games.trials).expected_returns(laws)
+            sums += returns.sum(), returns @ returns
+        mean, square = sums / episodes
+        return Score(float(mean), float(max(square - mean**2, 0) / (episodes - 1)) ** 0.5)
+
+    def save(self, path: str | Path) -> None:
+        """Write one file for `thumbrule.load_strategy`."""
+        learnt, arrays = _store_policy(self.policy)
+        kind = next(name for name, kind in _BELIEFS.items() if type(self.beliefs) is kind)
+        arrays |= {f"beliefs.{name}": array for name, array in asdict(self.beliefs).items()}
+        settings = {"task": asdict(self.task), "method": self.method, "robust": self.robust}
+        settings |= {"beliefs": kind, "learnt": learnt}
+        write_strategy(Path(path), Stored("risky", settings, arrays))
+
+    def _games(self, trials: np.ndarray) -> Games:
+        return self.beliefs.games(self.task, trials, np.zeros(len(trials), int))
+
+    def _replay(self, seen: Mapping[str, float]) -> tuple[Games, int]:
+        """The game after these clicks, and the policy's next. A network must see each in turn."""
+        cells, trial = _read_seen(self.task, seen)
+        games, row = self._games(trial[None]), np.array([0])
+        choose = self.policy.start(games)
+        for cell in cells:
+            choose(row)
+            games.click(row, np.array([cell]))
+        return games, int(choose(row)[0])
+
+    def __repr__(self) -> str:
+        kind = "robust" if self.robust else "non-robust"
+        return f"<Strategy for risky choice, {self.task.condition}: {kind}, method {self.method!r}>"
+
+
+def _read_seen(task: Task, seen: Mapping[str, float]) -> tuple[list[int], np.ndarray]:
+    names, cells, trial = task.cell_names, [], np.full(task.cells, np.nan)
+    for name, value in seen.items():
+        if name not in names:
+            raise InputError(f"There is no cell '{name}'. {suggestion(str(name), names)}")
+        cells.append(names.index(name))
+        low, high = (0, 1) if cells[-1] < task.events else (LOWEST, -LOWEST)
+        if not (isinstance(value, Real) and low <= float(value) <= high):
+            raise InputError(f"'{name}' must be a number from {low:g} to {high:g}, not {value!r}.")
+        trial[cells[-1]] = value
+    probabilities, rounding = trial[: task.events], 0.005 * task.events + 1e-9  # to hundredths
+    if np.nansum(probabilities) > 1 + rounding or probabilities.sum() < 1 - rounding:
+        raise InputError(f"The probabilities sum to {np.nansum(probabilities):g}, and not to 1.")
+    return cells, trial
+
+
+def believe(
+    counts: ArrayLike, robust: bool = True, biases: ArrayLike | None = None, seed: int = 0
+) -> Beliefs:
+    """The paper's beliefs: the Dirichlet fit to the posterior, or the description as it stands."""
+    if robust:
+        return DirichletBeliefs(infer(counts, biases, seed=seed).dirichlet[None])
+    return Beliefs(check_counts(counts)[None])
+
+
+def discover(
+    counts: ArrayLike,
+    task: Task | None = None,
+    method: str = "best",
+    robust: bool = True,
+    *,
+    biases: ArrayLike | None = None,
+    seed: int = 0,
+    device: str = "cpu",
+    length: float = 1.0,
+) -> RiskyStrategy:
+    """A strategy for payoffs that someone described by `counts`, as `infer` takes them.
+
+    `length` scales the training, and `device` is where the neural methods train.
+    """
+    task = Task() if task is None else task
+    if not isinstance(task, Task):
+        raise InputError(f"The task must be a Task, such as Task(alpha=10, cost=2), not {task!r}.")
+    if method not in METHODS:
+        raise InputError(f"There is no method '{method}'. {suggestion(method, METHODS)}")
+    if not 0 < length < np.inf:
+        raise InputError(f"The length of training must be above 0, not {length!r}.")
+    if robust and method == "best":
+        beliefs: Beliefs = infer_mixture(check_counts(counts).reshape(1, BINS), biases)
+    else:
+        beliefs = believe(counts, robust, biases, seed)
+    policy = _train(method, task, beliefs, seed, device, length)
+    return RiskyStrategy(task, method, robust, beliefs, policy)
+
+
+def _train(
+    method: str, task: Task, beliefs: Beliefs, seed: int, device: str, length: float
+) -> Policy:
+    if method == "random":
+        return RandomPolicy(seed)
+    if method == "best":
+        return fit_lookahead(task, beliefs, seed, rounds=int(np.ceil(30 * length)))
+    if method in NEURAL_METHODS:
+        from thumbrule.learners.neural.risky import NetworkPolicy, RiskyArena
+        from thumbrule.learners.neural.training import train
+
+        recipe = recipe_for(method, "risky", length=length)
+        return NetworkPolicy(train(RiskyArena([task], beliefs), recipe, seed, device).network)
+    return fit_bmps(task, beliefs, seed, int(np.ceil(2000 * length)), myopic=method == "myopic")
+
+
+def _store_policy(policy: Any) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    if isinstance(policy, RandomPolicy | BmpsPolicy):
+        return asdict(policy), {}
+    if isinstance(policy, LookaheadPolicy):
+        return {"layers": len(policy.layers)}, {str(i): a for i, a in enumerate(policy.layers)}
+    return policy.network.stored()
+
+
+def _restore_policy(method: str, learnt: dict[str, Any], arrays: dict[str, np.ndarray]) -> Policy:
+    if method == "random":
+        return RandomPolicy(**learnt)
+    if method == "best":
+        return LookaheadPolicy(tuple(arrays[str(i)] for i in range(learnt["layers"])))
+    if method in NEURAL_METHODS:
+        from thumbrule.learners.neural.networks import restore_network
+        from thumbrule.learners.neural.risky import NetworkPolicy
+
+        return NetworkPolicy(restore_network(learnt, arrays))
+    return BmpsPolicy(Weights(*learnt["weights"]), learnt["draws"])
+
+
+def restore(settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> RiskyStrategy:
+    """The strategy in a file that `RiskyStrategy.save` wrote."""
+    fields = {n.removeprefix("beliefs."): a for n, a in arrays.items() if n.startswith("beliefs.")}
+    method, beliefs = settings["method"], _BELIEFS[settings["beliefs"]](**fields)
+    policy = _restore_policy(method, settings["learnt"], arrays)
+    return RiskyStrategy(Task(**settings["task"]), method, settings["robust"], beliefs, policy)

@@ -1,0 +1,97 @@
+"""Scores on the benchmarks. Every method meets the same trials, so differences are paired."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from thumbrule.risky.benchmarks import Benchmarks
+from thumbrule.risky.task import CONDITIONS, Policy, Task
+
+KEY = ["world", "method", "robust"]
+
+
+@dataclass(frozen=True)
+class Entrant:
+    method: str
+    robust: bool
+    knowledge: str  # a name that `Benchmarks.beliefs` knows
+
+
+def play_benchmarks(
+    benchmarks: Benchmarks,
+    rows: list[int],
+    task: Task,
+    entrant: Entrant,
+    policy: Policy,
+    episodes: int,
+    seed: int,
+) -> list[dict[str, object]]:
+    """A record for each world and row. The side worlds get a quarter of the episodes."""
+    beliefs, records = benchmarks.beliefs(entrant.knowledge), []
+    sizes = {"true": episodes, "posterior": max(2, episodes // 4)}
+    if entrant.knowledge == "description":
+        sizes["description"] = sizes["posterior"]
+    if entrant.knowledge == "truth":
+        del sizes["posterior"]
+    for world, size in sizes.items():
+        for row, (trials, laws) in zip(rows, benchmarks.test_trials(task, rows, world, size, seed)):
+            games = beliefs.games(task, trials, np.full(size, row)).play(policy)
+            record = {
+                "world": world,
+                "condition": task.condition,
+                "benchmark": row,
+                "returns": games.expected_returns(laws),
+                "square": np.mean(games.returns() ** 2),
+                "clicks": games.clicks.mean(),
+                "probability_clicks": np.isfinite(task.split(games.seen)[0]).sum(axis=1).mean(),
+            }
+            records.append(vars(entrant) | record)
+    return records
+
+
+def _with_all(records: pd.DataFrame) -> pd.DataFrame:
+    """The records once under their condition and once under "all", in a fixed order."""
+    order = [task.condition for task in CONDITIONS]
+    records = records.sort_values("benchmark").sort_values(
+        "condition", key=lambda column: column.map(order.index), kind="stable"
+    )
+    return pd.concat([records, records.assign(condition="all")])
+
+
+def _mean_and_se(returns: Iterable[np.ndarray]) -> dict[str, float]:
+    """The benchmarks are a fixed set, so only the variance within each is sampling error."""
+    table = np.stack(list(returns))
+    return {"score": table.mean(), "se": np.sqrt(table.var(axis=1, ddof=1).mean() / table.size)}
+
+
+def summarise(records: pd.DataFrame, source: str) -> pd.DataFrame:
+    """Rows for scores.csv, and more by `world`. `variance` is that of one episode's return."""
+    rows = []
+    for key, group in _with_all(records).groupby(["condition", *KEY], sort=False):
+        score = _mean_and_se(group["returns"])
+        rows.append(
+            {"task": "risky", **dict(zip(["condition", *KEY], key)), **score}
+            | {"episodes": group["returns"].map(len).sum()}
+            | {"variance": group["square"].mean() - score["score"] ** 2}
+            | dict(group[["clicks", "probability_clicks"]].mean())
+            | {"descriptions": source}
+        )
+    return pd.DataFrame(rows).sort_values(["condition", *KEY], ignore_index=True)
+
+
+def true_scores(summary: pd.DataFrame) -> pd.DataFrame:
+    return summary.query("world == 'true'").drop(columns="world").reset_index(drop=True)
+
+
+def paired_differences(records: pd.DataFrame, method: str, robust: bool) -> pd.DataFrame:
+    """Each other method's score less this one's, in the true environments."""
+    rows = []
+    for condition, group in _with_all(records.query("world == 'true'")).groupby("condition"):
+        returns = {key: np.stack(g.tolist()) for key, g in group.groupby(KEY[1:])["returns"]}
+        baseline = returns.pop((method, robust))
+        for key, other in returns.items():
+            difference, se = _mean_and_se(other - baseline).values()
+            rows.append((condition, *key, difference, se, difference / baseline.mean()))
+    return pd.DataFrame(rows, columns=["condition", *KEY[1:], "difference", "se", "relative"])
