@@ -34,6 +34,7 @@ def read(tmp_path, text, name="trials.csv"):
         CLEAN.replace("a,non_robust,2", "A ,Non-Robust,2.0").replace("-1.5", "\N{MINUS SIGN}1.5"),
         CLEAN.replace('"[4, 1]"', "4 1").replace("[]", ""),
         CLEAN.replace("[4, 1]", "['4', '1']").replace("[2]", '"""[\\""2\\""]"""'),
+        CLEAN.replace("a,non_robust,2", "\N{FULLWIDTH LATIN SMALL LETTER A},non_robust.,2"),
         CLEAN + CLEAN,
     ],
 )

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from thumbrule.report.style import BLUE, GREEN, GREY, INK, ORANGE, RED, new_figure
+from thumbrule.report.style import TASK_NAMES as PAPER_TASKS
 
 CONDITION_NAMES = {"non_robust": "Non-robust tutor", "robust": "Robust tutor"}
 MEASURE_NAMES = {
@@ -18,7 +19,7 @@ MEASURE_NAMES = {
     "key_clicks": "Clicks on key nodes",
     "quotient": "Resource-rationality quotient (%)",
 }
-TASK_NAMES = {"roadtrip": "Road Trip"}
+TASK_NAMES = PAPER_TASKS | {"roadtrip": "Road Trip"}
 _SHARES = ("fsq", "agreement")
 _PALETTES = {2: [BLUE, ORANGE], 3: [GREY, BLUE, ORANGE], 4: [GREY, GREEN, BLUE, ORANGE]}
 
@@ -116,14 +117,13 @@ def bars(people: pd.DataFrame, measures: Sequence[str], order: Sequence[str], se
 
 
 def power_curves(power: pd.DataFrame) -> Figure:
-    """The share of studies that find a difference, by group size, with a panel per task."""
-    tasks = list(dict.fromkeys(power["task"]))
-    figure, grid = new_figure(1, len(tasks), (4.2 * len(tasks), 3.9), squeeze=False, sharey=True)
-    order = list(dict.fromkeys(power["comparison"]))
-    for axes, task in zip(grid.flat, tasks):
-        rows = power[power["task"] == task].rename(columns={"comparison": "condition"})
-        style = {"marker": "o", "legend": task == tasks[0], "ax": axes}
-        sns.lineplot(rows, x="group_size", y="power", **_by_condition(order), **style)
+    """The share of studies that find a difference, by group size and uptake, for each task."""
+    figure, panels = _side_by_side(power, "task", height=3.9)
+    for axes, task, rows in panels:
+        for uptake, curve in rows.groupby("uptake"):
+            label = f"Uptake {uptake:.0%}, d = {curve['d'].iloc[-1]:.2f}" if uptake else "No effect"
+            colour = {} if uptake else {"color": GREY}
+            axes.plot(curve["group_size"], curve["power"], marker="o", label=label, **colour)
         for level in (0.05, 0.8):
             axes.axhline(level, color=INK, linewidth=0.6, linestyle=":")
         axes.set(xscale="log", xlabel="People per group", ylabel="Studies with p < .05")
@@ -131,24 +131,28 @@ def power_curves(power: pd.DataFrame) -> Figure:
         sizes = sorted(set(rows["group_size"]))
         axes.set_xticks(sizes, map(str, sizes))
         axes.minorticks_off()
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
-    _legend(figure, grid[0, 0], order)
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=2, columnspacing=1)
     return _stamp(figure, power)
 
 
 def reported_returns(shares: pd.DataFrame) -> Figure:
-    """True and reported shares of days in each bin of returns, with a panel per study."""
-    studies = list(dict.fromkeys(shares["study"]))
-    figure, grid = new_figure(
-        1, len(studies), (4.4 * len(studies), 3.4), squeeze=False, sharey=True
-    )
+    """True and reported shares of days in each bin of returns, for each study."""
+    figure, panels = _side_by_side(shares, "study", height=3.4)
     order = ["true", "reported"]
-    for axes, study in zip(grid.flat, studies):
-        rows = shares[shares["study"] == study]
+    for number, (axes, study, rows) in enumerate(panels):
         rows = rows.melt("midpoint", order, var_name="condition", value_name="share")
-        style = {"errorbar": None, "legend": study == studies[0], "ax": axes}
+        style = {"errorbar": None, "legend": number == 0, "ax": axes}
         sns.barplot(rows, x="midpoint", y="share", **_by_condition(order), **style)
         axes.set(title=_name(study, {}), xlabel="Return, middle of bin (%)", ylabel="Share of days")
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    _legend(figure, grid[0, 0], order)
+    _legend(figure, panels[0][0], order)
     return figure
+
+
+def _side_by_side(
+    table: pd.DataFrame, column: str, height: float
+) -> tuple[Figure, list[tuple[Axes, str, pd.DataFrame]]]:
+    """A panel for each value of `column`, all on one axis of shares."""
+    parts = table.groupby(column, sort=False)
+    figure, grid = new_figure(1, len(parts), (4.4 * len(parts), height), squeeze=False, sharey=True)
+    grid[0, 0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    return figure, [(axes, name, rows) for axes, (name, rows) in zip(grid.flat, parts)]

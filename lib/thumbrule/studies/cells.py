@@ -7,6 +7,7 @@ import json
 import math
 import re
 from typing import Any
+from unicodedata import normalize
 
 MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
 _TRUTH = {"true": True, "yes": True, "y": True, "1": True}
@@ -21,10 +22,13 @@ def text(cell: str) -> str:
 
 def label(cell: str) -> str:
     """A name in one spelling, so that `Non-robust` and `non robust` are the same group."""
-    return re.sub(r"(?<=\w)[ \-]+(?=\w)", "_", text(cell).lower())
+    plain = text(normalize("NFKC", cell)).lower().removesuffix(".")
+    return re.sub(r"(?<=\w)[ \-]+(?=\w)", "_", plain)
 
 
 def number(cell: Any) -> float:
+    if type(cell) in (int, float) and abs(cell) < 1e300:  # already parsed, as part of some JSON
+        return float(cell)
     written = str(cell).strip().removeprefix("'").replace("\N{MINUS SIGN}", "-")
     if not _NUMBER.fullmatch(written) or not math.isfinite(float(written)):
         raise ValueError("write a plain number, such as -12.5, with no unit or thousands mark")
@@ -59,7 +63,7 @@ def _items(cell: Any) -> list[Any]:
     if isinstance(cell, str) and re.fullmatch(r"\[[\d\s,.'-]*\]", cell):
         cell = cell.replace("'", '"')
     value = unpack(cell)
-    if isinstance(value, dict):
+    if isinstance(value, dict) or (isinstance(value, str) and "[" in value):
         raise ValueError('write a list, such as ["north", "south"]')
     if isinstance(value, str):
         separator = r"[,;|\s]+" if re.fullmatch(r"[-\d.,;|\s]*", value) else r"[,;|]"

@@ -107,6 +107,13 @@ def counts(sample: Sample) -> np.ndarray:
     return np.array(sample.trials["report"].tolist())
 
 
+def true_laws(sample: Sample) -> np.ndarray | None:
+    """[report, bin], if the truth behind every report is known."""
+    if not comparable(sample) or sample.trials["true_shares"].isna().any():
+        return None
+    return _shares(sample.trials)[0]
+
+
 def _shares(reports: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     known = reports.dropna(subset="true_shares")
     true, reported = (np.reshape(known[c].tolist(), (-1, BINS)) for c in ("true_shares", "report"))

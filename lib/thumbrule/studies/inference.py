@@ -42,9 +42,8 @@ def results_table(results: Mapping[Any, Result], *names: str) -> pd.DataFrame:
 
 def _groups(data: pd.DataFrame, measure: str, names: Sequence[str]) -> list[np.ndarray]:
     """Each condition's values. Sorted, so that the order of rows cannot change a last digit."""
-    return [
-        np.sort(data.loc[data["condition"] == n, measure].dropna().to_numpy(float)) for n in names
-    ]
+    values, condition = data[measure].to_numpy(float), data["condition"].to_numpy()
+    return [np.sort(values[(condition == name) & ~np.isnan(values)]) for name in names]
 
 
 def sizes(data: pd.DataFrame, measure: str, names: Sequence[str]) -> str:

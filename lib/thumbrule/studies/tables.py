@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -118,7 +119,7 @@ def _parse(cell: str, column: Column, decimal_comma: bool) -> Any:
 
 def _written_rows(path: Path, schema: Schema) -> Iterator[tuple[int, Row]]:
     """The line number and the cells of each row below the header, except the empty rows."""
-    lines = io.StringIO(read_text(path)).readlines()
+    lines = io.StringIO(normalize("NFC", read_text(path))).readlines()
     start, separator = _find_header(lines, schema, path)
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
     first = next(reader)
@@ -128,7 +129,7 @@ def _written_rows(path: Path, schema: Schema) -> Iterator[tuple[int, Row]]:
     width = max(position for position, cell in enumerate(first, start=1) if cell.strip())
     for written in reader:
         row, line = [cell.strip() for cell in written], start + reader.line_num
-        if not any(row) or _column_names(row[:width], schema) == header[:width]:
+        if not any(row) or [written[0].lstrip("\ufeff"), *written[1:]] == first:
             continue  # Joining files by hand repeats the header.
         if len(row) < width or any(row[len(header) :]):
             raise InputError(
@@ -140,7 +141,7 @@ def _written_rows(path: Path, schema: Schema) -> Iterator[tuple[int, Row]]:
 
 def _column_names(written: Sequence[str], schema: Schema) -> list[str | None]:
     """Each cell's column in the schema. An alias counts only if the name itself is absent."""
-    spelt = [cells.label(cell[:60].lstrip("\ufeff")) for cell in written]
+    spelt = [cells.label(cell) for cell in written]
     known = {alias: name for name in schema if name not in spelt for alias in schema[name].aliases}
     return [cell if cell in schema else known.get(cell) for cell in spelt]
 

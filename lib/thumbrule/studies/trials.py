@@ -12,7 +12,7 @@ from thumbrule.studies import cells
 from thumbrule.studies.sample import Dropped, Sample
 from thumbrule.studies.tables import FORMAT, Column, read_table
 
-BLOCKS = ("practice", "training", "test")
+BLOCKS = ("warm_up", "practice", "training", "test")
 MAX_CONDITIONS = 20
 
 

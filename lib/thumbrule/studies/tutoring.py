@@ -77,7 +77,7 @@ def analyse(sample: Sample, exclude_idle: bool = True) -> Analysis:
 def _test_trials(sample: Sample) -> Sample:
     sample = without_inattentive(sample)
     if "block" in sample.trials:
-        sample = sample.without_trials(sample.trials["block"] != "test", "practice and training")
+        sample = sample.without_trials(sample.trials["block"] != "test", "not a test trial")
     return sample.without_absentees("no test trial")
 
 
