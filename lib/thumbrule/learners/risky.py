@@ -46,7 +46,7 @@ class RiskyStrategy:
         return int(self._replay(seen)[0].choices()[0]) + 1
 
     def draw_trials(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        """Trials as it expects them: from the posterior if robust, and else from the description."""
+        """Trials as it expects them: from the posterior if robust, or else the description."""
         return self.beliefs.deal(self.task, count, rng)[0].trials
 
     def play(self, trials: np.ndarray) -> Games:

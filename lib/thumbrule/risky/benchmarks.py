@@ -15,11 +15,12 @@ from thumbrule.risky.bias_study import Reports, simulated_study
 from thumbrule.risky.laws import BENCHMARK_STOCKS, PRIOR, laws_of, total_variation
 from thumbrule.risky.posterior import infer, infer_mixture
 from thumbrule.risky.readers import read_descriptions
-from thumbrule.risky.task import BINS, CONDITIONS, Task
+from thumbrule.risky.task import BINS, CONDITIONS, Games, Policy, Task
 from thumbrule.workflow.settings import Settings
 
 PEOPLE = 43
 PAPER_EPISODES = 4000 * 2 * PEOPLE * len(CONDITIONS)
+SHOWN_TASK, SHOWN_BENCHMARK = Task(alpha=0.15, cost=2.0), 0  # in Fig. 14
 # Where test trials come from. The authors' scripts use the second.
 WORLDS = ("true", "posterior", "description")
 
@@ -90,6 +91,12 @@ class Benchmarks:
             possible = [self.laws[[row]], self.draws[row], described[None]][WORLDS.index(world)]
             laws = rng.choice(possible, episodes)
             yield task.draw_trials(laws, rng), laws
+
+    def shown_game(self, knowledge: str, policy: Policy, seed: int) -> Games:
+        """Fig. 14's one trial, played."""
+        rows = [SHOWN_BENCHMARK]
+        trial, _ = next(self.test_trials(SHOWN_TASK, rows, "true", 1, seed))
+        return self.beliefs(knowledge).games(SHOWN_TASK, trial, np.array(rows)).play(policy)
 
     def distances(self) -> pd.DataFrame:
         """The total variation from each true law to what each kind of knowledge expects."""

@@ -117,7 +117,7 @@ def _gain(table: np.ndarray, best: int, highest: np.ndarray) -> float:
     total = np.float32(0)
     for i in range(len(highest)):
         total += highest[i] - table[best, i]
-    return total / len(highest)
+    return np.float64(total) / len(highest)
 
 
 @step(inline="always")
@@ -291,5 +291,5 @@ def _features(
 def voc_features(
     task: Task, seen: np.ndarray, laws: np.ndarray, draws: int = DRAWS, myopic: bool = False
 ) -> np.ndarray:
-    """(beliefs, cells, 3): VOI1, VPI and VPIsub of each hidden cell. `myopic` skips the last two."""
+    """(beliefs, cells, 3): VOI1, VPI and VPIsub of each hidden cell; only VOI1 if `myopic`."""
     return _features(seen, laws, *lattice(task, draws), myopic)

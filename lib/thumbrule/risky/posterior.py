@@ -62,7 +62,7 @@ def check_counts(counts: ArrayLike, whole: bool = True) -> np.ndarray:
     if not np.allclose(values, values.round(), rtol=0, atol=1e-6):
         raise InputError(
             "Counts must be whole numbers, since their total says how much was seen. If these are "
-            "shares, multiply them by the number of payoffs behind them (50 in the paper), and round."
+            "shares, multiply by the number of payoffs behind them (50 in the paper), and round."
         )
     if values.sum() > MAX_TOTAL:
         raise TooLargeError(f"The counts sum to {values.sum():,.0f}; the limit is {MAX_TOTAL:,}.")
@@ -159,16 +159,14 @@ def infer(
             "Convergence can be judged only from 2 or more chains of 10 or more steps."
         )
     rng = np.random.default_rng(seed)
-    for length in steps * 2 ** np.arange(MAX_DOUBLINGS + 1):
+    for length in (steps * 2**doublings for doublings in range(MAX_DOUBLINGS + 1)):
         paths, rates = zip(*(run_chain(counts, biases, length, rng) for _ in range(chains)))
         by_bin = np.moveaxis(np.array(paths), 2, 0)
         rhat, ess = array_stats.rhat(by_bin).max(), array_stats.ess(by_bin).min()
         if rhat <= MAX_RHAT and ess >= MIN_ESS:
             draws = rng.permutation(np.concatenate(paths))
             rate = float(np.mean(rates))
-            return Posterior(
-                draws, fit_dirichlet(draws), float(rhat), float(ess), rate, int(length)
-            )
+            return Posterior(draws, fit_dirichlet(draws), float(rhat), float(ess), rate, length)
     raise ConvergenceError(
         f"The sampler has not converged after {chains} chains of {length:,} steps: R-hat is "
         f"{rhat:.3f} (at most {MAX_RHAT} is needed) and the effective sample size {ess:.0f} (at "

@@ -57,7 +57,8 @@ def play(
     the network need not learn what stopping is worth.
     """
     batch, rows, memory = arena.deal(games, rng), np.arange(games), network.blank_memory(games)
-    turns, owners, total = [], [], 0.0
+    turns: list[Experience] = []
+    owners, total = [], 0.0
     while len(rows):
         observation = batch.observe(rows)
         scores, memory = network.step(observation, memory)

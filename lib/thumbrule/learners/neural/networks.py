@@ -52,7 +52,7 @@ class Network(nn.Module, ABC):
         """[row, action] scores, and [row] values."""
 
     def tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self.lstm.weight_hh_l0.device)
+        return torch.from_numpy(array).to(self.lstm.all_weights[0][0].device)
 
     def _inputs(self, observation: Observation) -> tuple[Tensor, Any]:
         inputs, encoded = self.encode(observation)
@@ -140,18 +140,18 @@ class PublishedNetwork(Network):
 
     def __init__(self, shape: Shape, recipe: Recipe) -> None:
         super().__init__(shape, recipe, encoded=recipe.filters[-1])
-        kernels = [1] * (len(recipe.filters) - 2) + [shape.group, shape.cells // shape.group]
+        self.kernels = [1] * (len(recipe.filters) - 2) + [shape.group, shape.cells // shape.group]
         channels = (shape.cell_features, *recipe.filters)
         self.convolutions = nn.ModuleList(
             nn.Linear(kernel * before, after)
-            for kernel, before, after in zip(kernels, channels, recipe.filters)
+            for kernel, before, after in zip(self.kernels, channels, recipe.filters)
         )
         self.head = nn.Linear(recipe.memory, shape.cells + 2)
 
     def encode(self, observation: Observation) -> tuple[Tensor, Any]:
         activity = self.tensor(observation.cells)
-        for layer in self.convolutions:
-            activity = layer(activity.view(len(activity), -1, layer.in_features)).relu()
+        for kernel, layer in zip(self.kernels, self.convolutions):
+            activity = layer(activity.view(len(activity), -1, kernel * activity.shape[2])).relu()
         return activity[:, 0], self.tensor(observation.allowed)
 
     def decode(self, context: Tensor, encoded: Any) -> tuple[Tensor, Tensor]:

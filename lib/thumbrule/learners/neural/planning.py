@@ -105,7 +105,7 @@ def _describe(problem: Problem, kinds: Sequence[str]) -> np.ndarray:
     rows = []
     for law in (problem.distributions[kind] for kind in kinds):
         mean = np.average(law.values, weights=law.probabilities)
-        variance = np.average((law.values - mean) ** 2, weights=law.probabilities)
+        variance = np.average(np.subtract(law.values, mean) ** 2, weights=law.probabilities)
         rows.append((mean, variance**0.5, min(law.values), max(law.values)))
     return np.array(rows).T
 

@@ -26,7 +26,7 @@ def _distinct_clicks(task: Task, hidden: np.ndarray) -> np.ndarray:
     """
     probabilities, payoffs = task.split(hidden)
     events = ~_repeats(probabilities & payoffs.all(axis=1))
-    payoffs = payoffs & events[:, None] & ~_repeats(payoffs.all(axis=2))[..., None]
+    payoffs = payoffs & events[:, None] & ~_repeats(np.asarray(payoffs.all(axis=2)))[..., None]
     probabilities = probabilities & events & (probabilities.sum(axis=1, keepdims=True) > 1)
     return np.hstack([probabilities, payoffs.reshape(len(hidden), -1)])
 
@@ -112,7 +112,9 @@ class RiskyArena:
         self.tasks, self.beliefs, self.published = tasks, beliefs, published
         self.unit = 1.0 if published else UNIT
         cells, overview, *_ = self.deal(1, np.random.default_rng(0)).observe(np.arange(1))
-        self.shape = Shape(*cells.shape[1:], overview.shape[1], tasks[0].events, False)
+        self.shape = Shape(
+            tasks[0].cells, cells.shape[2], overview.shape[1], tasks[0].events, False
+        )
 
     def deal(self, games: int, rng: np.random.Generator) -> RiskyBatch:
         beliefs = self.beliefs.take(rng.integers(len(self.beliefs), size=games))

@@ -5,7 +5,6 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 from pydantic import Field, PositiveFloat
 
@@ -15,6 +14,7 @@ from thumbrule.learners.neural.planning import PlanningArena, network_strategy
 from thumbrule.learners.neural.recipes import METHODS, recipe_for
 from thumbrule.learners.neural.risky import NetworkPolicy, RiskyArena
 from thumbrule.learners.neural.training import train
+from thumbrule.learners.planning_study import overall_scores
 from thumbrule.learners.risky import RiskyStrategy
 from thumbrule.parallel import run_jobs
 from thumbrule.planning.benchmarks import BENCHMARKS
@@ -23,14 +23,13 @@ from thumbrule.planning.policy import Strategy
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.scoring import Score, exact_score, simulated_score
 from thumbrule.planning.simulation import simulate
-from thumbrule.risky.benchmarks import Benchmarks
+from thumbrule.risky.benchmarks import SHOWN_BENCHMARK, SHOWN_TASK, Benchmarks
 from thumbrule.risky.scoring import Entrant, play_benchmarks
 from thumbrule.risky.task import CONDITIONS, Task
 from thumbrule.workflow.settings import Settings
 
 # The descriptions on which the paper's figures show non-robust DRQN's clicks.
 SHOWN_PLANNING = {"flight": "LMH", "web": "MMH"}
-SHOWN_TASK, SHOWN_BENCHMARK = Task(alpha=0.15, cost=2.0), 0
 
 
 class NeuralSettings(Settings):
@@ -169,8 +168,12 @@ def as_described(planning: pd.DataFrame) -> pd.DataFrame:
     return table.assign(share=table["as_described"] / table["optimum"])
 
 
-def episode_variances(planning: pd.DataFrame) -> np.ndarray:
-    """The variance of one episode's return, by task, method and robustness in sorted order."""
-    weighted = planning[["score", "square"]].mul(planning["probability"], axis=0)
-    totals = weighted.groupby([planning[key] for key in ("task", "method", "robust")]).sum()
-    return (totals["square"] - totals["score"] ** 2).to_numpy()
+def planning_summary(planning: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    """`overall_scores` of the networks and the other methods together.
+
+    For the networks, `variance` is that of one episode's return.
+    """
+    table, key = overall_scores(pd.concat([others, planning])), ["task", "method", "robust"]
+    weighted = planning.assign(variance=planning["square"] * planning["probability"])
+    table = table.join(weighted.groupby(key)["variance"].sum(), on=key)
+    return table.assign(variance=table["variance"] - table["score"] ** 2)

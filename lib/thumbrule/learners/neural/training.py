@@ -84,7 +84,8 @@ class Training:
     def _record(self) -> None:
         """Early stopping keeps the network that did best here. Otherwise the last one is kept."""
         score = self._validate()
-        if not self.recipe.as_published or score > max(score for _, score in self.curve):
+        earlier = (score for _, score in self.curve[1:])  # the untrained network doesn't compete
+        if not self.recipe.as_published or score > max(earlier, default=-np.inf):
             self.kept = self.network.arrays()
         self.curve.append((self.done * self.recipe.actors, score))
 

@@ -1,0 +1,33 @@
+"""Marks that the figures of planning and of risky choice share."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from thumbrule.report.episodes import Z_95
+from thumbrule.report.style import BLUE, METHOD_NAMES, ORANGE, RED
+
+ORDER = ("random", "myopic", "drqn", "meta_rl", "bmps", "best", "exact")
+
+
+def draw_score_bars(axes: Axes, scores: pd.DataFrame) -> None:
+    """Each method without and with inference. Error bars are 95% intervals."""
+    methods = [method for method in ORDER if method in set(scores["method"])]
+    for robust, colour, label in (False, BLUE, "Trusts the description"), (True, ORANGE, "Robust"):
+        rows = scores[scores["robust"] == robust]
+        paired = rows["method"].map(scores["method"].value_counts()) > 1
+        x = rows["method"].map(methods.index) + paired * (0.22 if robust else -0.22)
+        errors = Z_95 * rows["se"].where(rows["se"] > 0)
+        bars = axes.bar(x, rows["score"], 0.43, yerr=errors, color=colour, label=label)
+        axes.bar_label(bars, fmt="%.2f", label_type="center", color="white", size=7.5)
+    axes.set_xticks(range(len(methods)), [METHOD_NAMES[method] for method in methods])
+
+
+def mark_click(axes: Axes, at: Sequence[float], turn: int) -> None:
+    """A numbered badge, above and to the right of a point."""
+    badge = {"boxstyle": "circle,pad=0.15", "color": RED}
+    point, offset = (at[0], at[1]), (7, 9)
+    axes.annotate(
+        str(turn), point, offset, textcoords="offset points", color="white", size=8, bbox=badge
+    )
