@@ -78,6 +78,7 @@ stages:
       - lib/thumbrule/jit.py
       - lib/thumbrule/report/participants.py
       - lib/thumbrule/report/style.py
+      - lib/thumbrule/risky/beliefs.py
       - lib/thumbrule/risky/bias.py
       - lib/thumbrule/risky/readers.py
       - lib/thumbrule/risky/task.py
@@ -301,6 +302,556 @@ stages:
     outs:
       - data/results/planning_episodes:
           cache: false
+  aid_derivation:
+    cmd: python -m thumbrule.workflow run aid_derivation default
+    deps:
+      - notebooks/10_aid_derivation.ipynb
+      - lib/thumbrule/aids/ai_interpret.py
+      - lib/thumbrule/aids/aid.py
+      - lib/thumbrule/aids/compiler.py
+      - lib/thumbrule/aids/demonstrations.py
+      - lib/thumbrule/aids/dnf2ltl.py
+      - lib/thumbrule/aids/examples.py
+      - lib/thumbrule/aids/facts.py
+      - lib/thumbrule/aids/flowchart.py
+      - lib/thumbrule/aids/grammar.py
+      - lib/thumbrule/aids/induction.py
+      - lib/thumbrule/aids/interpreter.py
+      - lib/thumbrule/aids/masks.py
+      - lib/thumbrule/aids/moves.py
+      - lib/thumbrule/aids/paper_method.py
+      - lib/thumbrule/aids/phrases.py
+      - lib/thumbrule/aids/predicates.py
+      - lib/thumbrule/aids/procedure.py
+      - lib/thumbrule/aids/race.py
+      - lib/thumbrule/aids/search.py
+      - lib/thumbrule/aids/sequences.py
+      - lib/thumbrule/aids/study.py
+      - lib/thumbrule/aids/translation.py
+      - lib/thumbrule/aids/vocabulary.py
+      - lib/thumbrule/errors.py
+      - lib/thumbrule/files.py
+      - lib/thumbrule/jit.py
+      - lib/thumbrule/parallel.py
+      - lib/thumbrule/planning/beliefs.py
+      - lib/thumbrule/planning/benchmarks.py
+      - lib/thumbrule/planning/bounds.py
+      - lib/thumbrule/planning/convolution.py
+      - lib/thumbrule/planning/display.py
+      - lib/thumbrule/planning/distinct.py
+      - lib/thumbrule/planning/exact.py
+      - lib/thumbrule/planning/examples
+      - lib/thumbrule/planning/features.py
+      - lib/thumbrule/planning/formula.py
+      - lib/thumbrule/planning/graph.py
+      - lib/thumbrule/planning/layout.py
+      - lib/thumbrule/planning/policy.py
+      - lib/thumbrule/planning/problem.py
+      - lib/thumbrule/planning/problem_file.py
+      - lib/thumbrule/planning/reduction.py
+      - lib/thumbrule/planning/routes.py
+      - lib/thumbrule/planning/sampling.py
+      - lib/thumbrule/planning/saving.py
+      - lib/thumbrule/planning/schema.py
+      - lib/thumbrule/planning/scoring.py
+      - lib/thumbrule/planning/search.py
+      - lib/thumbrule/planning/simulation.py
+      - lib/thumbrule/planning/symmetry.py
+      - lib/thumbrule/planning/words.py
+      - lib/thumbrule/planning/worlds.py
+      - lib/thumbrule/report/flowchart.py
+      - lib/thumbrule/report/style.py
+      - lib/thumbrule/sources.py
+      - lib/thumbrule/storage.py
+      - lib/thumbrule/workflow/layout.py
+      - lib/thumbrule/workflow/settings.py
+      - lib/thumbrule/workflow/stage.py
+    params:
+      - seed
+      - default.aid_derivation
+    outs:
+      - data/results/aid_derivation:
+          cache: false
+  aid_search:
+    cmd: python -m thumbrule.workflow run aid_search default
+    deps:
+      - notebooks/11_aid_search.ipynb
+      - lib/thumbrule/aids/ai_interpret.py
+      - lib/thumbrule/aids/aid.py
+      - lib/thumbrule/aids/compiler.py
+      - lib/thumbrule/aids/demonstrations.py
+      - lib/thumbrule/aids/dnf2ltl.py
+      - lib/thumbrule/aids/examples.py
+      - lib/thumbrule/aids/facts.py
+      - lib/thumbrule/aids/grammar.py
+      - lib/thumbrule/aids/induction.py
+      - lib/thumbrule/aids/interpreter.py
+      - lib/thumbrule/aids/masks.py
+      - lib/thumbrule/aids/moves.py
+      - lib/thumbrule/aids/paper_method.py
+      - lib/thumbrule/aids/phrases.py
+      - lib/thumbrule/aids/predicates.py
+      - lib/thumbrule/aids/procedure.py
+      - lib/thumbrule/aids/race.py
+      - lib/thumbrule/aids/search.py
+      - lib/thumbrule/aids/sequences.py
+      - lib/thumbrule/aids/study.py
+      - lib/thumbrule/aids/translation.py
+      - lib/thumbrule/aids/vocabulary.py
+      - lib/thumbrule/errors.py
+      - lib/thumbrule/files.py
+      - lib/thumbrule/jit.py
+      - lib/thumbrule/parallel.py
+      - lib/thumbrule/planning/beliefs.py
+      - lib/thumbrule/planning/benchmarks.py
+      - lib/thumbrule/planning/bounds.py
+      - lib/thumbrule/planning/convolution.py
+      - lib/thumbrule/planning/display.py
+      - lib/thumbrule/planning/distinct.py
+      - lib/thumbrule/planning/exact.py
+      - lib/thumbrule/planning/examples
+      - lib/thumbrule/planning/features.py
+      - lib/thumbrule/planning/formula.py
+      - lib/thumbrule/planning/graph.py
+      - lib/thumbrule/planning/layout.py
+      - lib/thumbrule/planning/policy.py
+      - lib/thumbrule/planning/problem.py
+      - lib/thumbrule/planning/problem_file.py
+      - lib/thumbrule/planning/reduction.py
+      - lib/thumbrule/planning/routes.py
+      - lib/thumbrule/planning/sampling.py
+      - lib/thumbrule/planning/saving.py
+      - lib/thumbrule/planning/schema.py
+      - lib/thumbrule/planning/scoring.py
+      - lib/thumbrule/planning/search.py
+      - lib/thumbrule/planning/simulation.py
+      - lib/thumbrule/planning/symmetry.py
+      - lib/thumbrule/planning/words.py
+      - lib/thumbrule/planning/worlds.py
+      - lib/thumbrule/report/aid_figures.py
+      - lib/thumbrule/report/style.py
+      - lib/thumbrule/sources.py
+      - lib/thumbrule/storage.py
+      - lib/thumbrule/workflow/layout.py
+      - lib/thumbrule/workflow/settings.py
+      - lib/thumbrule/workflow/stage.py
+    params:
+      - seed
+      - default.aid_search
+    outs:
+      - data/results/aid_search:
+          cache: false
+  own_problem:
+    cmd: python -m thumbrule.workflow run own_problem default
+    deps:
+      - notebooks/12_own_problem.ipynb
+      - lib/thumbrule/aids/ai_interpret.py
+      - lib/thumbrule/aids/aid.py
+      - lib/thumbrule/aids/compiler.py
+      - lib/thumbrule/aids/demonstrations.py
+      - lib/thumbrule/aids/dnf2ltl.py
+      - lib/thumbrule/aids/examples.py
+      - lib/thumbrule/aids/facts.py
+      - lib/thumbrule/aids/grammar.py
+      - lib/thumbrule/aids/induction.py
+      - lib/thumbrule/aids/interpreter.py
+      - lib/thumbrule/aids/masks.py
+      - lib/thumbrule/aids/moves.py
+      - lib/thumbrule/aids/paper_method.py
+      - lib/thumbrule/aids/phrases.py
+      - lib/thumbrule/aids/predicates.py
+      - lib/thumbrule/aids/procedure.py
+      - lib/thumbrule/aids/race.py
+      - lib/thumbrule/aids/search.py
+      - lib/thumbrule/aids/sequences.py
+      - lib/thumbrule/aids/translation.py
+      - lib/thumbrule/aids/vocabulary.py
+      - lib/thumbrule/api.py
+      - lib/thumbrule/errors.py
+      - lib/thumbrule/files.py
+      - lib/thumbrule/jit.py
+      - lib/thumbrule/learners/fitted_values.py
+      - lib/thumbrule/learners/neural/algorithms.py
+      - lib/thumbrule/learners/neural/arena.py
+      - lib/thumbrule/learners/neural/experience.py
+      - lib/thumbrule/learners/neural/networks.py
+      - lib/thumbrule/learners/neural/planning.py
+      - lib/thumbrule/learners/neural/recipes.py
+      - lib/thumbrule/learners/neural/risky.py
+      - lib/thumbrule/learners/neural/training.py
+      - lib/thumbrule/learners/planning_bmps.py
+      - lib/thumbrule/learners/risky.py
+      - lib/thumbrule/learners/risky_bmps.py
+      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/parallel.py
+      - lib/thumbrule/planning/beliefs.py
+      - lib/thumbrule/planning/benchmarks.py
+      - lib/thumbrule/planning/bounds.py
+      - lib/thumbrule/planning/convolution.py
+      - lib/thumbrule/planning/display.py
+      - lib/thumbrule/planning/distinct.py
+      - lib/thumbrule/planning/exact.py
+      - lib/thumbrule/planning/examples
+      - lib/thumbrule/planning/features.py
+      - lib/thumbrule/planning/formula.py
+      - lib/thumbrule/planning/graph.py
+      - lib/thumbrule/planning/layout.py
+      - lib/thumbrule/planning/policy.py
+      - lib/thumbrule/planning/problem.py
+      - lib/thumbrule/planning/problem_file.py
+      - lib/thumbrule/planning/reduction.py
+      - lib/thumbrule/planning/routes.py
+      - lib/thumbrule/planning/sampling.py
+      - lib/thumbrule/planning/saving.py
+      - lib/thumbrule/planning/schema.py
+      - lib/thumbrule/planning/scoring.py
+      - lib/thumbrule/planning/search.py
+      - lib/thumbrule/planning/simulation.py
+      - lib/thumbrule/planning/sweep.py
+      - lib/thumbrule/planning/symmetry.py
+      - lib/thumbrule/planning/words.py
+      - lib/thumbrule/planning/worlds.py
+      - lib/thumbrule/report/aid_figures.py
+      - lib/thumbrule/report/style.py
+      - lib/thumbrule/risky/beliefs.py
+      - lib/thumbrule/risky/bias.py
+      - lib/thumbrule/risky/features.py
+      - lib/thumbrule/risky/laws.py
+      - lib/thumbrule/risky/posterior.py
+      - lib/thumbrule/risky/successors.py
+      - lib/thumbrule/risky/task.py
+      - lib/thumbrule/sources.py
+      - lib/thumbrule/storage.py
+      - lib/thumbrule/workflow/layout.py
+      - lib/thumbrule/workflow/settings.py
+      - lib/thumbrule/workflow/stage.py
+      - ${default.own_problem.problem}
+    params:
+      - seed
+      - default.own_problem
+    outs:
+      - data/results/own_problem:
+          cache: false
+  bias_model:
+    cmd: python -m thumbrule.workflow run bias_model default
+    deps:
+      - notebooks/13_bias_model.ipynb
+      - lib/thumbrule/errors.py
+      - lib/thumbrule/files.py
+      - lib/thumbrule/jit.py
+      - lib/thumbrule/report/payoffs.py
+      - lib/thumbrule/report/style.py
+      - lib/thumbrule/risky/beliefs.py
+      - lib/thumbrule/risky/bias.py
+      - lib/thumbrule/risky/bias_study.py
+      - lib/thumbrule/risky/laws.py
+      - lib/thumbrule/risky/readers.py
+      - lib/thumbrule/risky/task.py
+      - lib/thumbrule/sources.py
+      - lib/thumbrule/studies/download.py
+      - lib/thumbrule/studies/sources.csv
+      - lib/thumbrule/workflow/layout.py
+      - lib/thumbrule/workflow/settings.py
+      - lib/thumbrule/workflow/stage.py
+      - data/results/participant_data/manifest.json
+    params:
+      - seed
+    outs:
+      - data/results/bias_model:
+          cache: false
+  risky_posterior:
+    cmd: python -m thumbrule.workflow run risky_posterior default
+    deps:
+      - notebooks/14_risky_posterior.ipynb
+      - lib/thumbrule/errors.py
+      - lib/thumbrule/files.py
+      - lib/thumbrule/jit.py
+      - lib/thumbrule/parallel.py
+      - lib/thumbrule/report/payoffs.py
+      - lib/thumbrule/report/style.py
+      - lib/thumbrule/risky/beliefs.py
+      - lib/thumbrule/risky/benchmarks.py
+      - lib/thumbrule/risky/bias.py
+      - lib/thumbrule/risky/bias_study.py
+      - lib/thumbrule/risky/laws.py
+      - lib/thumbrule/risky/posterior.py
+      - lib/thumbrule/risky/readers.py
+      - lib/thumbrule/risky/task.py
+      - lib/thumbrule/sources.py
+      - lib/thumbrule/studies/download.py
+      - lib/thumbrule/studies/sources.csv
+      - lib/thumbrule/workflow/layout.py
+      - lib/thumbrule/workflow/settings.py
+      - lib/thumbrule/workflow/stage.py
+      - data/results/bias_model/biases.csv
+      - data/results/participant_data/manifest.json
+    params:
+      - seed
+      - default.risky_posterior
+    outs:
+      - data/results/risky_posterior:
+          cache: false
+  risky_strategies:
+    cmd: python -m thumbrule.workflow run risky_strategies default
+    deps:
+      - notebooks/15_risky_strategies.ipynb
+      - lib/thumbrule/errors.py
+      - lib/thumbrule/files.py
+      - lib/thumbrule/jit.py
+      - lib/thumbrule/learners/fitted_values.py
+      - lib/thumbrule/learners/risky_bmps.py
+      - lib/thumbrule/learners/risky_study.py
+      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/parallel.py
+      - lib/thumbrule/report/episodes.py
+      - lib/thumbrule/report/marks.py
+      - lib/thumbrule/report/projected_tests.py
+      - lib/thumbrule/report/risky_scores.py
+      - lib/thumbrule/report/style.py
+      - lib/thumbrule/risky/beliefs.py
+      - lib/thumbrule/risky/benchmarks.py
+      - lib/thumbrule/risky/bias.py
+      - lib/thumbrule/risky/bias_study.py
+      - lib/thumbrule/risky/features.py
+      - lib/thumbrule/risky/laws.py
+      - lib/thumbrule/risky/posterior.py
+      - lib/thumbrule/risky/readers.py
+      - lib/thumbrule/risky/scoring.py
+      - lib/thumbrule/risky/successors.py
+      - lib/thumbrule/risky/task.py
+      - lib/thumbrule/sources.py
+      - lib/thumbrule/workflow/layout.py
+      - lib/thumbrule/workflow/settings.py
+      - lib/thumbrule/workflow/stage.py
+      - data/results/risky_posterior/benchmarks.npz
+    params:
+      - seed
+      - default.risky_strategies
+    outs:
+      - data/results/risky_strategies:
+          cache: false
+  neural_posterior:
+    cmd: python -m thumbrule.workflow run neural_posterior default
+    deps:
+      - notebooks/16_neural_posterior.ipynb
+      - lib/thumbrule/errors.py
+      - lib/thumbrule/files.py
+      - lib/thumbrule/jit.py
+      - lib/thumbrule/learners/neural/arena.py
+      - lib/thumbrule/learners/neural/networks.py
+      - lib/thumbrule/learners/neural/posterior.py
+      - lib/thumbrule/learners/neural/recipes.py
+      - lib/thumbrule/planning/beliefs.py
+      - lib/thumbrule/planning/benchmarks.py
+      - lib/thumbrule/planning/display.py
+      - lib/thumbrule/planning/examples
+      - lib/thumbrule/planning/graph.py
+      - lib/thumbrule/planning/layout.py
+      - lib/thumbrule/planning/policy.py
+      - lib/thumbrule/planning/problem.py
+      - lib/thumbrule/planning/problem_file.py
+      - lib/thumbrule/planning/routes.py
+      - lib/thumbrule/planning/saving.py
+      - lib/thumbrule/planning/schema.py
+      - lib/thumbrule/planning/words.py
+      - lib/thumbrule/planning/worlds.py
+      - lib/thumbrule/report/networks.py
+      - lib/thumbrule/report/style.py
+      - lib/thumbrule/sources.py
+      - lib/thumbrule/storage.py
+      - lib/thumbrule/workflow/layout.py
+      - lib/thumbrule/workflow/settings.py
+      - lib/thumbrule/workflow/stage.py
+    params:
+      - seed
+      - default.neural_posterior
+    outs:
+      - data/results/neural_posterior:
+          cache: false
+  neural_training:
+    cmd: python -m thumbrule.workflow run neural_training default
+    deps:
+      - notebooks/17_neural_training.ipynb
+      - lib/thumbrule/errors.py
+      - lib/thumbrule/files.py
+      - lib/thumbrule/jit.py
+      - lib/thumbrule/learners/fitted_values.py
+      - lib/thumbrule/learners/neural/algorithms.py
+      - lib/thumbrule/learners/neural/arena.py
+      - lib/thumbrule/learners/neural/experience.py
+      - lib/thumbrule/learners/neural/networks.py
+      - lib/thumbrule/learners/neural/planning.py
+      - lib/thumbrule/learners/neural/recipes.py
+      - lib/thumbrule/learners/neural/risky.py
+      - lib/thumbrule/learners/neural/study.py
+      - lib/thumbrule/learners/neural/training.py
+      - lib/thumbrule/learners/planning_bmps.py
+      - lib/thumbrule/learners/planning_study.py
+      - lib/thumbrule/learners/risky.py
+      - lib/thumbrule/learners/risky_bmps.py
+      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/parallel.py
+      - lib/thumbrule/planning/beliefs.py
+      - lib/thumbrule/planning/benchmarks.py
+      - lib/thumbrule/planning/bounds.py
+      - lib/thumbrule/planning/convolution.py
+      - lib/thumbrule/planning/display.py
+      - lib/thumbrule/planning/distinct.py
+      - lib/thumbrule/planning/exact.py
+      - lib/thumbrule/planning/examples
+      - lib/thumbrule/planning/features.py
+      - lib/thumbrule/planning/formula.py
+      - lib/thumbrule/planning/graph.py
+      - lib/thumbrule/planning/layout.py
+      - lib/thumbrule/planning/policy.py
+      - lib/thumbrule/planning/problem.py
+      - lib/thumbrule/planning/problem_file.py
+      - lib/thumbrule/planning/reduction.py
+      - lib/thumbrule/planning/routes.py
+      - lib/thumbrule/planning/sampling.py
+      - lib/thumbrule/planning/saving.py
+      - lib/thumbrule/planning/schema.py
+      - lib/thumbrule/planning/scoring.py
+      - lib/thumbrule/planning/search.py
+      - lib/thumbrule/planning/simulation.py
+      - lib/thumbrule/planning/symmetry.py
+      - lib/thumbrule/planning/words.py
+      - lib/thumbrule/planning/worlds.py
+      - lib/thumbrule/report/networks.py
+      - lib/thumbrule/report/style.py
+      - lib/thumbrule/risky/beliefs.py
+      - lib/thumbrule/risky/benchmarks.py
+      - lib/thumbrule/risky/bias.py
+      - lib/thumbrule/risky/bias_study.py
+      - lib/thumbrule/risky/features.py
+      - lib/thumbrule/risky/laws.py
+      - lib/thumbrule/risky/posterior.py
+      - lib/thumbrule/risky/readers.py
+      - lib/thumbrule/risky/scoring.py
+      - lib/thumbrule/risky/successors.py
+      - lib/thumbrule/risky/task.py
+      - lib/thumbrule/sources.py
+      - lib/thumbrule/storage.py
+      - lib/thumbrule/workflow/layout.py
+      - lib/thumbrule/workflow/settings.py
+      - lib/thumbrule/workflow/stage.py
+      - data/results/risky_posterior/benchmarks.npz
+    params:
+      - seed
+      - default.neural_training
+    outs:
+      - data/results/neural_training:
+          cache: false
+  neural_scores:
+    cmd: python -m thumbrule.workflow run neural_scores default
+    deps:
+      - notebooks/18_neural_scores.ipynb
+      - lib/thumbrule/aids/ai_interpret.py
+      - lib/thumbrule/aids/aid.py
+      - lib/thumbrule/aids/compiler.py
+      - lib/thumbrule/aids/demonstrations.py
+      - lib/thumbrule/aids/dnf2ltl.py
+      - lib/thumbrule/aids/examples.py
+      - lib/thumbrule/aids/facts.py
+      - lib/thumbrule/aids/grammar.py
+      - lib/thumbrule/aids/induction.py
+      - lib/thumbrule/aids/interpreter.py
+      - lib/thumbrule/aids/masks.py
+      - lib/thumbrule/aids/moves.py
+      - lib/thumbrule/aids/paper_method.py
+      - lib/thumbrule/aids/phrases.py
+      - lib/thumbrule/aids/predicates.py
+      - lib/thumbrule/aids/procedure.py
+      - lib/thumbrule/aids/race.py
+      - lib/thumbrule/aids/search.py
+      - lib/thumbrule/aids/sequences.py
+      - lib/thumbrule/aids/translation.py
+      - lib/thumbrule/aids/vocabulary.py
+      - lib/thumbrule/api.py
+      - lib/thumbrule/errors.py
+      - lib/thumbrule/files.py
+      - lib/thumbrule/jit.py
+      - lib/thumbrule/learners/fitted_values.py
+      - lib/thumbrule/learners/neural/algorithms.py
+      - lib/thumbrule/learners/neural/arena.py
+      - lib/thumbrule/learners/neural/experience.py
+      - lib/thumbrule/learners/neural/networks.py
+      - lib/thumbrule/learners/neural/planning.py
+      - lib/thumbrule/learners/neural/recipes.py
+      - lib/thumbrule/learners/neural/risky.py
+      - lib/thumbrule/learners/neural/study.py
+      - lib/thumbrule/learners/neural/training.py
+      - lib/thumbrule/learners/planning_bmps.py
+      - lib/thumbrule/learners/planning_study.py
+      - lib/thumbrule/learners/risky.py
+      - lib/thumbrule/learners/risky_bmps.py
+      - lib/thumbrule/learners/risky_study.py
+      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/parallel.py
+      - lib/thumbrule/planning/beliefs.py
+      - lib/thumbrule/planning/benchmarks.py
+      - lib/thumbrule/planning/bounds.py
+      - lib/thumbrule/planning/convolution.py
+      - lib/thumbrule/planning/display.py
+      - lib/thumbrule/planning/distinct.py
+      - lib/thumbrule/planning/exact.py
+      - lib/thumbrule/planning/examples
+      - lib/thumbrule/planning/features.py
+      - lib/thumbrule/planning/formula.py
+      - lib/thumbrule/planning/graph.py
+      - lib/thumbrule/planning/layout.py
+      - lib/thumbrule/planning/policy.py
+      - lib/thumbrule/planning/problem.py
+      - lib/thumbrule/planning/problem_file.py
+      - lib/thumbrule/planning/reduction.py
+      - lib/thumbrule/planning/routes.py
+      - lib/thumbrule/planning/sampling.py
+      - lib/thumbrule/planning/saving.py
+      - lib/thumbrule/planning/schema.py
+      - lib/thumbrule/planning/scoring.py
+      - lib/thumbrule/planning/search.py
+      - lib/thumbrule/planning/simulation.py
+      - lib/thumbrule/planning/symmetry.py
+      - lib/thumbrule/planning/words.py
+      - lib/thumbrule/planning/worlds.py
+      - lib/thumbrule/report/boards.py
+      - lib/thumbrule/report/episodes.py
+      - lib/thumbrule/report/marks.py
+      - lib/thumbrule/report/planning_scores.py
+      - lib/thumbrule/report/projected_tests.py
+      - lib/thumbrule/report/risky_scores.py
+      - lib/thumbrule/report/style.py
+      - lib/thumbrule/risky/beliefs.py
+      - lib/thumbrule/risky/benchmarks.py
+      - lib/thumbrule/risky/bias.py
+      - lib/thumbrule/risky/bias_study.py
+      - lib/thumbrule/risky/features.py
+      - lib/thumbrule/risky/laws.py
+      - lib/thumbrule/risky/posterior.py
+      - lib/thumbrule/risky/readers.py
+      - lib/thumbrule/risky/scoring.py
+      - lib/thumbrule/risky/successors.py
+      - lib/thumbrule/risky/task.py
+      - lib/thumbrule/sources.py
+      - lib/thumbrule/storage.py
+      - lib/thumbrule/workflow/layout.py
+      - lib/thumbrule/workflow/settings.py
+      - lib/thumbrule/workflow/stage.py
+      - data/results/neural_training/flight_drqn.strategy
+      - data/results/neural_training/planning.csv
+      - data/results/neural_training/risky.csv
+      - data/results/neural_training/risky_drqn.strategy
+      - data/results/neural_training/web_drqn.strategy
+      - data/results/planning_episodes/tests.csv
+      - data/results/planning_scores/by_description.csv
+      - data/results/risky_posterior/benchmarks.npz
+      - data/results/risky_strategies/by_world.csv
+      - data/results/risky_strategies/weights.csv
+    params:
+      - seed
+    outs:
+      - data/results/neural_scores:
+          cache: false
   own_study:
     cmd: python -m thumbrule.workflow run own_study default
     deps:
@@ -332,6 +883,78 @@ stages:
     outs:
       - data/results/own_study:
           cache: false
+  simulated_cohorts:
+    cmd: python -m thumbrule.workflow run simulated_cohorts default
+    deps:
+      - notebooks/19_simulated_cohorts.ipynb
+      - lib/thumbrule/errors.py
+      - lib/thumbrule/files.py
+      - lib/thumbrule/jit.py
+      - lib/thumbrule/learners/fitted_values.py
+      - lib/thumbrule/learners/risky_bmps.py
+      - lib/thumbrule/learners/risky_study.py
+      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/parallel.py
+      - lib/thumbrule/planning/beliefs.py
+      - lib/thumbrule/planning/benchmarks.py
+      - lib/thumbrule/planning/bounds.py
+      - lib/thumbrule/planning/display.py
+      - lib/thumbrule/planning/distinct.py
+      - lib/thumbrule/planning/exact.py
+      - lib/thumbrule/planning/examples
+      - lib/thumbrule/planning/graph.py
+      - lib/thumbrule/planning/layout.py
+      - lib/thumbrule/planning/policy.py
+      - lib/thumbrule/planning/problem.py
+      - lib/thumbrule/planning/problem_file.py
+      - lib/thumbrule/planning/reduction.py
+      - lib/thumbrule/planning/routes.py
+      - lib/thumbrule/planning/saving.py
+      - lib/thumbrule/planning/schema.py
+      - lib/thumbrule/planning/search.py
+      - lib/thumbrule/planning/simulation.py
+      - lib/thumbrule/planning/symmetry.py
+      - lib/thumbrule/planning/words.py
+      - lib/thumbrule/planning/worlds.py
+      - lib/thumbrule/report/participants.py
+      - lib/thumbrule/report/style.py
+      - lib/thumbrule/risky/beliefs.py
+      - lib/thumbrule/risky/benchmarks.py
+      - lib/thumbrule/risky/bias.py
+      - lib/thumbrule/risky/bias_study.py
+      - lib/thumbrule/risky/features.py
+      - lib/thumbrule/risky/laws.py
+      - lib/thumbrule/risky/posterior.py
+      - lib/thumbrule/risky/readers.py
+      - lib/thumbrule/risky/scoring.py
+      - lib/thumbrule/risky/successors.py
+      - lib/thumbrule/risky/task.py
+      - lib/thumbrule/sources.py
+      - lib/thumbrule/storage.py
+      - lib/thumbrule/studies/cells.py
+      - lib/thumbrule/studies/cohorts.py
+      - lib/thumbrule/studies/download.py
+      - lib/thumbrule/studies/exclusions.py
+      - lib/thumbrule/studies/flight.py
+      - lib/thumbrule/studies/inference.py
+      - lib/thumbrule/studies/measures.py
+      - lib/thumbrule/studies/repertoires.py
+      - lib/thumbrule/studies/sample.py
+      - lib/thumbrule/studies/sources.csv
+      - lib/thumbrule/studies/tables.py
+      - lib/thumbrule/studies/trials.py
+      - lib/thumbrule/studies/tutoring.py
+      - lib/thumbrule/workflow/layout.py
+      - lib/thumbrule/workflow/settings.py
+      - lib/thumbrule/workflow/stage.py
+      - data/results/risky_posterior/benchmarks.npz
+      - data/results/risky_strategies/weights.csv
+    params:
+      - seed
+      - default.simulated_cohorts
+    outs:
+      - data/results/simulated_cohorts:
+          cache: false
   report:
     cmd: python -m thumbrule.workflow run report default
     deps:
@@ -356,7 +979,17 @@ stages:
       - data/results/planning_benchmarks
       - data/results/planning_scores
       - data/results/planning_episodes
+      - data/results/aid_derivation
+      - data/results/aid_search
+      - data/results/own_problem
+      - data/results/bias_model
+      - data/results/risky_posterior
+      - data/results/risky_strategies
+      - data/results/neural_posterior
+      - data/results/neural_training
+      - data/results/neural_scores
       - data/results/own_study
+      - data/results/simulated_cohorts
     outs:
       - data/results/report:
           cache: false

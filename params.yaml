@@ -14,9 +14,45 @@ default:
   planning_episodes:
     flight_episodes: 24000 # per strategy, for the t tests
     web_episodes: 8000
+  aid_derivation:
+    demonstrations: 64
+    repeats: 10 # derivations from fresh demonstrations
+  aid_search:
+    examples: [increasing, decreasing, constant, road_trip, mortgage] # besides the two benchmarks
+    effort: 1 # scales the search's budget
+  own_problem:
+    problem: problems/field_season.yaml
+    doubts: [0, 0.125, 0.25, 0.5, 1, 2, 4, 8] # true odds of a wrong description, over the modelled odds
+    effort: 1
+  risky_posterior:
+    descriptions: 86 # how many of the benchmark descriptions to use
+    chains: 4
+    steps: 3000 # per chain; doubled until the chains converge
+  risky_strategies:
+    share_weights: true # among a condition's benchmarks
+    search_calls: 24 # weight vectors that Bayesian optimisation tries
+    training_episodes: 2000 # per weight vector
+    feature_draws: 256 # lattice points behind each sampled feature
+    value_rounds: 30 # of fitted value iteration, for `best`
+    test_episodes: 500 # per benchmark and condition
+  neural_posterior:
+    examples: [10000, 2000000] # a network is trained on each number of simulated describers
+  neural_training:
+    published: false # the paper's networks and hyperparameters, one network per description
+    length: 1.0 # scales the number of training episodes
+    device: cpu # or a torch device such as cuda
+    planning_episodes: 30000 # per description, where a network can't be scored exactly
+    risky_episodes: 500 # per benchmark and condition; equal to test_episodes, they are the same trials
   own_study:
     trials: data/own/trials  # your own trial table, or a folder of them
     exclude_idle: true  # leave out those who make no click on most planning trials
+  simulated_cohorts:
+    flight_group_size: 89  # simulated people per condition
+    risky_group_size: 172  # the same, over both click costs
+    uptake: 0.3  # mean share of trials on which a tutored person follows the tutor
+    power_uptakes: [0, 0.1, 0.2, 0.4]  # one power curve for each; 0 is no effect
+    power_group_sizes: [10, 20, 40, 80, 160, 320, 640]  # people per condition along each curve
+    power_studies: 500  # simulated studies behind each point
 
 # For tests: every notebook, on budgets too small to mean anything.
 smoke:
@@ -31,9 +67,45 @@ smoke:
   planning_episodes:
     flight_episodes: 500
     web_episodes: 500
+  aid_derivation:
+    demonstrations: 64
+    repeats: 1
+  aid_search:
+    examples: [road_trip]
+    effort: 0.01
+  own_problem:
+    problem: problems/field_season.yaml
+    doubts: [0, 1, 4]
+    effort: 0.01
+  risky_posterior:
+    descriptions: 2
+    chains: 4
+    steps: 3000
+  risky_strategies:
+    share_weights: true
+    search_calls: 2
+    training_episodes: 50
+    feature_draws: 128
+    value_rounds: 1
+    test_episodes: 20
+  neural_posterior:
+    examples: [10000]
+  neural_training:
+    published: false
+    length: 0.005
+    device: cpu
+    planning_episodes: 100
+    risky_episodes: 20
   own_study:
     trials: data/own/trials
     exclude_idle: true
+  simulated_cohorts:
+    flight_group_size: 10
+    risky_group_size: 10
+    uptake: 0.3
+    power_uptakes: [0, 0.1, 0.2, 0.4]
+    power_group_sizes: [10, 40]
+    power_studies: 20
 
 # The papers' own architectures, hyperparameters and sample sizes.
 paper:
@@ -48,6 +120,42 @@ paper:
   planning_episodes:
     flight_episodes: 24000
     web_episodes: 8000
+  aid_derivation:
+    demonstrations: 64
+    repeats: 10
+  aid_search:
+    examples: [increasing, decreasing, constant, road_trip, mortgage]
+    effort: 4
+  own_problem:
+    problem: problems/field_season.yaml
+    doubts: [0, 0.125, 0.25, 0.5, 1, 2, 4, 8]
+    effort: 4
+  risky_posterior:
+    descriptions: 86
+    chains: 4
+    steps: 25000
+  risky_strategies:
+    share_weights: false
+    search_calls: 20
+    training_episodes: 500
+    feature_draws: 1000
+    value_rounds: 30
+    test_episodes: 4000
+  neural_posterior:
+    examples: [10000]
+  neural_training:
+    published: true
+    length: 1.0
+    device: cpu
+    planning_episodes: 30000
+    risky_episodes: 4000
   own_study:
     trials: data/own/trials
     exclude_idle: true
+  simulated_cohorts:
+    flight_group_size: 89
+    risky_group_size: 172
+    uptake: 0.3
+    power_uptakes: [0, 0.1, 0.2, 0.4]
+    power_group_sizes: [10, 20, 40, 80, 160, 320, 640]
+    power_studies: 5000

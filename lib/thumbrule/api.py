@@ -58,7 +58,9 @@ def discover(
         return train_myopic(problem, robust, seed)
     if method == "random":
         return RandomStrategy(problem, robust, seed)
-    raise NotImplementedError
+    from thumbrule.learners.neural.planning import train_strategy
+
+    return train_strategy(problem, method, robust, seed, device)
 
 
 def score(
@@ -97,18 +99,29 @@ def _renumbered(problem: Problem, like: Problem) -> Problem:
     )
 
 
-def explain(strategy: Strategy, *, seed: int = 0) -> Aid:
-    """The shortest instructions found that come close to the best ones found."""
+def explain(strategy: Strategy, *, seed: int = 0, effort: float = 1.0) -> Aid:
+    """The shortest instructions found that come close to the best ones found.
+
+    `effort` scales the search's budget.
+    """
     from thumbrule.aids.aid import make_aid
 
     if not isinstance(strategy, Strategy):
         raise InputError("explain needs a planning strategy. Make one with thumbrule.discover.")
-    return make_aid(strategy, seed)
+    return make_aid(strategy, seed, effort)
 
 
-def load_strategy(path: str | Path) -> Strategy:
-    """A strategy that `strategy.save(path)` wrote."""
-    _, settings, arrays = read_strategy(Path(path))
+def load_strategy(path: str | Path) -> Any:
+    """A planning or risky-choice strategy that `strategy.save(path)` wrote."""
+    task, settings, arrays = read_strategy(Path(path))
+    if task == "risky":
+        from thumbrule.learners.risky import restore
+
+        return restore(settings, arrays)
     problem, robust = problem_from_json(settings["problem"]), settings["robust"]
-    classes = {c.method: c for c in (ExactStrategy, BmpsStrategy, MyopicStrategy, RandomStrategy)}
-    return classes[settings["method"]](problem, robust, **settings["learnt"])
+    for kind in (ExactStrategy, BmpsStrategy, MyopicStrategy, RandomStrategy):
+        if kind.method == settings["method"]:
+            return kind(problem, robust, **settings["learnt"])
+    from thumbrule.learners.neural.planning import restore_strategy
+
+    return restore_strategy(problem, robust, settings["learnt"], arrays)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, overload
 
 import numba
+from numba.extending import register_jitable
 
 from thumbrule.sources import digest
 
@@ -45,3 +46,14 @@ def step(function: Any = None, /, **options: Any) -> Any:
     Counting each array of a named tuple on every call would cost more than the arithmetic.
     """
     return kernel(function, _nrt=False, **options)
+
+
+@overload
+def inner(function: F, /) -> F: ...
+@overload
+def inner(**options: Any) -> Callable[[F], F]: ...
+def inner(function: Any = None, /, **options: Any) -> Any:
+    """A `step` that only kernels call. It is inlined into them, and compiles much sooner."""
+    if function is None:
+        return partial(inner, **options)
+    return register_jitable(_nrt=False, forceinline=True, error_model="numpy", **options)(function)

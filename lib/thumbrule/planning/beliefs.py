@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from thumbrule.errors import InputError, TooLargeError, suggestion
-from thumbrule.jit import kernel, step
+from thumbrule.jit import inner, kernel
 
 if TYPE_CHECKING:
     from thumbrule.planning.problem import Problem
@@ -81,7 +81,7 @@ def read_seen(problem: Problem, seen: Mapping[str, float]) -> list[tuple[int, fl
     return clicks
 
 
-@step
+@inner
 def infer(model: Model, state: np.ndarray, posterior: np.ndarray) -> None:
     """Fill in P(world | state) for each group."""
     for group in range(len(posterior)):
@@ -108,7 +108,7 @@ def infer(model: Model, state: np.ndarray, posterior: np.ndarray) -> None:
             posterior[group, world] /= total
 
 
-@step
+@inner
 def chance(model: Model, posterior: np.ndarray, node: int, k: int) -> float:
     """The probability that a hidden node shows its k-th value."""
     group, total = model.group[node], 0.0
@@ -117,7 +117,7 @@ def chance(model: Model, posterior: np.ndarray, node: int, k: int) -> float:
     return total
 
 
-@step
+@inner
 def expect(model: Model, state: np.ndarray, posterior: np.ndarray, worth: np.ndarray) -> None:
     """Fill in each node's worth: its value if seen, or else its posterior mean."""
     for node in range(len(state)):
@@ -172,7 +172,7 @@ def successors(model: Model, seen: np.ndarray, rows: np.ndarray, nodes: np.ndarr
     return Successors(click, after, chances[click, k])
 
 
-@step
+@inner
 def quantile(probabilities: np.ndarray, u: float) -> int:
     """The index that a uniform draw `u` selects; never one of probability zero."""
     chosen = 0
@@ -186,14 +186,22 @@ def quantile(probabilities: np.ndarray, u: float) -> int:
 
 
 @kernel
+def worlds_at(model: Model, world_draws: np.ndarray) -> np.ndarray:
+    """[row, group]: the worlds that uniform draws select."""
+    worlds = np.empty(world_draws.shape, dtype=np.int64)
+    for row in range(len(worlds)):
+        for group in range(worlds.shape[1]):
+            worlds[row, group] = quantile(model.prior[group], world_draws[row, group])
+    return worlds
+
+
+@kernel
 def boards_at(model: Model, world_draws: np.ndarray, value_draws: np.ndarray) -> np.ndarray:
     """[row, node]: the values that uniform draws, per group and per node, select."""
-    boards, world = np.empty(value_draws.shape), np.empty(len(model.prior), dtype=np.int64)
+    boards, worlds = np.empty(value_draws.shape), worlds_at(model, world_draws)
     for row in range(len(boards)):
-        for group in range(len(world)):
-            world[group] = quantile(model.prior[group], world_draws[row, group])
         for node in range(boards.shape[1]):
-            k = quantile(model.pmf[node, world[model.group[node]]], value_draws[row, node])
+            k = quantile(model.pmf[node, worlds[row, model.group[node]]], value_draws[row, node])
             boards[row, node] = model.values[node, k]
     return boards
 

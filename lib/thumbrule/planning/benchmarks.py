@@ -73,6 +73,7 @@ def _template(name: str, edges: dict[str, list[str]], low: list[int], world: Wor
             "edges": edges,
             "distributions": laws,
             "description": world,
+            "words": {"verb": "click", "item": "node"},
         }
     )
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thumbrule.jit import kernel, step
+from thumbrule.jit import inner, kernel
 from thumbrule.planning.beliefs import Model, chance, expect, infer
 from thumbrule.planning.graph import Edges
 from thumbrule.planning.problem import Problem
@@ -97,7 +97,7 @@ def build_bounds(problem: Problem, alphabets: list[list[float]]) -> Bounds:
     )
 
 
-@step(fastmath={"reassoc", "contract"})
+@inner(fastmath={"reassoc", "contract"})
 def click_bounds(
     model: Model,
     bounds: Bounds,

@@ -5,12 +5,12 @@ A distribution is a [2, atom] array of ascending values and their probabilities,
 
 import numpy as np
 
-from thumbrule.jit import kernel, step
+from thumbrule.jit import inner, kernel
 from thumbrule.planning.beliefs import Model
 from thumbrule.planning.formula import Formula
 
 
-@step
+@inner
 def _append(out: np.ndarray, size: int, value: float, probability: float) -> int:
     if size and out[0, size - 1] == value:
         out[1, size - 1] += probability
@@ -19,7 +19,7 @@ def _append(out: np.ndarray, size: int, value: float, probability: float) -> int
     return size + 1
 
 
-@step
+@inner
 def _add(a: np.ndarray, na: int, b: np.ndarray, nb: int, out: np.ndarray, at: np.ndarray) -> int:
     """The sum of independent variables: a merge of shifted copies of the longer one."""
     if na > nb:
@@ -37,7 +37,7 @@ def _add(a: np.ndarray, na: int, b: np.ndarray, nb: int, out: np.ndarray, at: np
     return size
 
 
-@step
+@inner
 def _larger(a: np.ndarray, na: int, b: np.ndarray, nb: int, out: np.ndarray) -> int:
     """The maximum of independent variables, whose CDF is the product of theirs."""
     i, j, size, below_a, below_b = 0, 0, 0, 0.0, 0.0
@@ -53,7 +53,7 @@ def _larger(a: np.ndarray, na: int, b: np.ndarray, nb: int, out: np.ndarray) -> 
     return size
 
 
-@step
+@inner
 def _mean_at_least(a: np.ndarray, na: int, floor: float) -> float:
     total = 0.0
     for i in range(na):
@@ -61,7 +61,7 @@ def _mean_at_least(a: np.ndarray, na: int, floor: float) -> float:
     return total
 
 
-@step
+@inner
 def _reveal_all(
     f: Formula, n: int, laws: np.ndarray, size: np.ndarray, mean: np.ndarray, at: np.ndarray
 ) -> None:
@@ -78,7 +78,7 @@ def _reveal_all(
         mean[term] = _mean_at_least(laws[term], size[term], -np.inf)
 
 
-@step
+@inner
 def _reveal_routes_of(
     f: Formula,
     term: int,

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from thumbrule.jit import kernel, step
+from thumbrule.jit import inner, kernel
 
 
-@step
+@inner
 def mix(x: np.uint64) -> np.uint64:
     """SplitMix64's finaliser: every input bit affects every output bit."""
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

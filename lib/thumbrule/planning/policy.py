@@ -43,6 +43,13 @@ class Policy(ABC):
         """The exact score in `problem`, if it is known without playing."""
         return None
 
+    def marks(self) -> np.ndarray | None:
+        """[node, anything] by which it tells apart nodes that the problem treats alike.
+
+        None if it may tell any two apart, as by taking the first of equals.
+        """
+        return None
+
     def on_route(self, seen: np.ndarray) -> np.ndarray:
         return best_routes(self.problem.graph.edges, self.worths(seen))
 

@@ -22,10 +22,11 @@ from thumbrule.planning.worlds import Group
 
 MAX_BYTES = 1_000_000
 EXAMPLES = Path(__file__).parent / "examples"
+GENERATED = {"flight": "LMH", "web": "HHH"}  # a benchmark, and which of its descriptions
 
 
 def example_names() -> list[str]:
-    return sorted(path.stem for path in EXAMPLES.glob("*.yaml"))
+    return sorted([*GENERATED, *(path.stem for path in EXAMPLES.glob("*.yaml"))])
 
 
 def load_problem(source: str | Path | Mapping[str, Any]) -> Problem:
@@ -37,6 +38,10 @@ def load_problem(source: str | Path | Mapping[str, Any]) -> Problem:
         if str(source) not in example_names():
             cure = suggestion(str(source), example_names())
             raise InputError(f"{source}: there is no such file, and no such example. {cure}")
+        if source in GENERATED:
+            from thumbrule.planning.benchmarks import BENCHMARKS
+
+            return BENCHMARKS[str(source)]().problem(GENERATED[str(source)])
         path = EXAMPLES / f"{source}.yaml"
     try:
         return parse_problem(_read_yaml(path))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thumbrule.jit import step
+from thumbrule.jit import inner
 from thumbrule.planning.beliefs import Model
 from thumbrule.planning.distinct import mix
 from thumbrule.planning.problem import Problem
@@ -89,7 +89,7 @@ def new_scratch(model: Model, routes: Routes) -> Scratch:
     )
 
 
-@step
+@inner
 def _node_ranges(
     model: Model, routes: Routes, state: np.ndarray, posterior: np.ndarray, s: Scratch
 ) -> None:
@@ -109,7 +109,7 @@ def _node_ranges(
         s.kind[node], s.uses[node] = kind, 0
 
 
-@step
+@inner
 def _drop_beaten(routes: Routes, live: np.ndarray, count: int, s: Scratch) -> int:
     """Remove from `live[:count]` each route that another matches or beats whatever is hidden."""
     for index in range(count):
@@ -136,14 +136,14 @@ def _drop_beaten(routes: Routes, live: np.ndarray, count: int, s: Scratch) -> in
     return count
 
 
-@step
+@inner
 def _absorb(key: np.ndarray, tag: np.uint64, bits: np.uint64) -> None:
     """Add a (tag, bits) pair to the 128-bit key of a set of pairs."""
     key[0] += mix(tag ^ mix(bits + np.uint64(0x9E3779B97F4A7C15)))
     key[1] += mix(mix(tag + np.uint64(0xD1B54A32D192ED03)) + bits)
 
 
-@step
+@inner
 def _mark_useful(model: Model, count: int, s: Scratch, limit: np.ndarray) -> int:
     """A click can help if its node is pivotal, or if it tells about a pivotal node's kind."""
     for group in range(len(s.at_stake)):
@@ -159,7 +159,7 @@ def _mark_useful(model: Model, count: int, s: Scratch, limit: np.ndarray) -> int
     return total
 
 
-@step
+@inner
 def _absorb_beliefs(
     model: Model, routes: Routes, posterior: np.ndarray, s: Scratch, limit: np.ndarray
 ) -> None:
@@ -175,7 +175,7 @@ def _absorb_beliefs(
             _absorb(s.part_keys[routes.part[node]], ~routes.tag[node], belief)
 
 
-@step
+@inner
 def reduce_state(
     model: Model,
     routes: Routes,

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from thumbrule.jit import kernel, step
+from thumbrule.jit import inner, kernel
 from thumbrule.planning.graph import Edges
 
 TIE = 1e-9
 
 
-@step
+@inner
 def best_onward(edges: Edges, worth: np.ndarray, onward: np.ndarray) -> float:
     """Fill in the best total from each node on, itself included. Returns the best route's."""
     for node in edges.order:
@@ -19,7 +19,7 @@ def best_onward(edges: Edges, worth: np.ndarray, onward: np.ndarray) -> float:
     return onward[len(worth)]
 
 
-@step
+@inner
 def best_through(edges: Edges, worth: np.ndarray, onward: np.ndarray, through: np.ndarray) -> float:
     """Fill in the total of the best route through each node. Returns the best route's."""
     best = best_onward(edges, worth, onward)
@@ -34,7 +34,7 @@ def best_through(edges: Edges, worth: np.ndarray, onward: np.ndarray, through: n
     return best
 
 
-@step
+@inner
 def best_avoiding(edges: Edges, worth: np.ndarray, node: int, onward: np.ndarray) -> float:
     """The total of the best route that avoids `node`: -inf if there is none."""
     kept, worth[node] = worth[node], -np.inf
@@ -43,19 +43,25 @@ def best_avoiding(edges: Edges, worth: np.ndarray, node: int, onward: np.ndarray
     return best
 
 
+@inner
+def next_on_best_route(edges: Edges, onward: np.ndarray, node: int) -> int:
+    """The child to move to, or -1 at a leaf. Ties go to the first node."""
+    chosen = -1
+    for child in edges.child[edges.first[node] : edges.first[node + 1]]:
+        if chosen < 0 or onward[child] > onward[chosen] + TIE:
+            chosen = child
+    return chosen
+
+
 @kernel
 def best_routes(edges: Edges, worths: np.ndarray) -> np.ndarray:
-    """For each row of worths, which nodes are on the best route. Ties go to the first node."""
+    """For each row of worths, which nodes are on the best route."""
     on_route = np.zeros(worths.shape, dtype=np.bool_)
     onward = np.empty(worths.shape[1] + 1)
     for row in range(len(worths)):
         best_onward(edges, worths[row], onward)
-        node = worths.shape[1]
-        while edges.first[node] < edges.first[node + 1]:
-            chosen = edges.child[edges.first[node]]
-            for edge in range(edges.first[node] + 1, edges.first[node + 1]):
-                if onward[edges.child[edge]] > onward[chosen] + TIE:
-                    chosen = edges.child[edge]
-            node = chosen
+        node = next_on_best_route(edges, onward, worths.shape[1])
+        while node >= 0:
             on_route[row, node] = True
+            node = next_on_best_route(edges, onward, node)
     return on_route

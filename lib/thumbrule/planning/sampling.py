@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thumbrule.jit import kernel, step
+from thumbrule.jit import inner, kernel
 from thumbrule.planning.beliefs import Model, quantile
 from thumbrule.planning.graph import Edges
 from thumbrule.planning.problem import Problem
@@ -40,7 +40,7 @@ def work_per_state(problem: Problem, design: Design) -> int:
     return int(((design.table == SOME) @ degree).sum() + 2 * degree.sum() + design.table.size / 20)
 
 
-@step(fastmath={"reassoc", "nnan", "nsz"})
+@inner(fastmath={"reassoc", "nnan", "nsz"})
 def _onward(
     edges: Edges, node: int, own: np.ndarray, tables: np.ndarray, onward: np.ndarray, into: int
 ) -> None:
@@ -56,7 +56,7 @@ def _onward(
         out[draw] += own[draw]
 
 
-@step(fastmath={"reassoc"})
+@inner(fastmath={"reassoc"})
 def _average(draws: np.ndarray) -> float:
     total = 0.0
     for draw in range(DRAWS):

@@ -10,6 +10,7 @@ from thumbrule.planning.policy import NO_CLICK, Policy
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.routes import best_routes
 from thumbrule.planning.simulation import batches
+from thumbrule.planning.symmetry import Mirror
 
 TREE_CELLS = 30_000_000  # states x nodes
 SIMULATED_CELLS = 2_400_000  # episodes x nodes, by default
@@ -20,12 +21,23 @@ class Score(NamedTuple):
     se: float  # 0 where the score is exact
 
 
+def _mirror(policy: Policy, problem: Problem) -> Mirror | None:
+    """Tied routes go to the first node, which breaks symmetry if their true worths can differ."""
+    marks, model = policy.marks(), problem.model
+    steady_means = ((model.mean == model.mean[:, :1]) | (model.prior[model.group] == 0)).all()
+    return (
+        Mirror(problem, marks)
+        if marks is not None and steady_means and problem == policy.problem
+        else None
+    )
+
+
 def exact_score(policy: Policy, problem: Problem, max_cells: int = TREE_CELLS) -> float | None:
     """Sum over the states that the policy reaches, a click at a time. None if too many."""
     n, model = len(problem.nodes), problem.model
     limit = min(problem.click_limit, policy.problem.click_limit)
     seen, last, memory = nothing_seen(problem), np.array([NO_CLICK]), policy.initial_memory(1)
-    mass, total = np.ones(1), 0.0
+    mass, total, mirror = np.ones(1), 0.0, _mirror(policy, problem)
     for turn in range(limit + 1):
         weights = np.eye(1, n + 1, n).repeat(len(seen), axis=0)
         if turn < limit:
@@ -42,6 +54,8 @@ def exact_score(policy: Policy, problem: Problem, max_cells: int = TREE_CELLS) -
             return None
         click, seen, chance = successors(model, seen, rows, nodes)
         last = nodes[click] if policy.remembers_last_click else np.full(len(click), NO_CLICK)
+        if mirror:
+            mirror(seen, last)
         states, numbers = distinct(np.column_stack([seen, last, memory[rows[click]]]))
         mass = np.bincount(numbers, (share[rows] * weights[rows, nodes])[click] * chance)
         seen, last, memory = states[:, :n].copy(), states[:, n].astype(int), states[:, n + 1 :]

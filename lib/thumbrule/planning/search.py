@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thumbrule.jit import kernel, step
+from thumbrule.jit import inner, kernel, step
 from thumbrule.planning.beliefs import Model, chance, infer
 from thumbrule.planning.bounds import GRID, Bounds, click_bounds
 from thumbrule.planning.reduction import Routes, Scratch, reduce_state
@@ -22,7 +22,7 @@ def new_memo(slots: int) -> Memo:
     return Memo(np.zeros((slots, 2), np.uint64), np.full(slots, np.nan), np.zeros(2, np.int64))
 
 
-@step
+@inner
 def _slot(memo: Memo, first: np.uint64, second: np.uint64) -> int:
     mask = len(memo.gains) - 1
     slot = np.int64(first >> np.uint64(1)) & mask
@@ -33,7 +33,7 @@ def _slot(memo: Memo, first: np.uint64, second: np.uint64) -> int:
     return slot
 
 
-@step
+@inner
 def _store(memo: Memo, first: np.uint64, second: np.uint64, gain: float) -> None:
     slot = _slot(memo, first, second)
     memo.keys[slot, 0], memo.keys[slot, 1], memo.gains[slot] = first, second, gain
@@ -82,7 +82,7 @@ def new_stack(model: Model, routes: Routes, frames: int) -> Stack:
     )
 
 
-@step
+@inner
 def _descend(model: Model, t: Stack, frame: int) -> bool:
     """Reveal the next outcome of the most promising click. False when no click can improve."""
     while True:

@@ -28,3 +28,7 @@ description:
 words:
   verb: click
   item: node
+  sets:
+    first node: {nodes: [A1, B1, C1]}
+    middle node: {nodes: [A2, B2, C2]}
+    outermost node: {nodes: [A3, A4, B3, B4, C3, C4]}

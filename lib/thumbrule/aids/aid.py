@@ -1,0 +1,135 @@
+"""A decision aid: instructions, with what they earn."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from textwrap import fill
+from typing import Any
+
+from thumbrule.aids.compiler import Reader
+from thumbrule.aids.facts import Facts
+from thumbrule.aids.paper_method import derive
+from thumbrule.aids.procedure import Procedure
+from thumbrule.aids.search import Candidate, search
+from thumbrule.aids.translation import Translator
+from thumbrule.planning.display import as_html
+from thumbrule.planning.exact import ExactStrategy, optimum
+from thumbrule.planning.policy import Strategy
+from thumbrule.planning.scoring import (
+    TREE_CELLS,
+    Score,
+    exact_score,
+    no_click_score,
+    share_of_optimum,
+    simulated_score,
+)
+
+POOR_SHARE = 0.9
+SIMULATED_EPISODES = 40_000
+
+
+class Aid(Reader):
+    """Instructions, and the policy of someone who follows them.
+
+    `steps` say what to click, `choice` what to take in the end, and `notes` what else to know.
+    `optimal` is None where the exact solver doesn't fit; `expert` then stands in for it.
+    """
+
+    def __init__(
+        self,
+        procedure: Procedure,
+        facts: Facts,
+        optimal: float | None,
+        expert: float = 0.0,
+        robust: bool = True,
+        alternatives: Sequence[Candidate] = (),
+    ) -> None:
+        super().__init__(procedure, facts)
+        self.optimal, self.expert, self.robust = optimal, expert, robust
+        self.alternatives = list(alternatives)
+        translate = Translator(facts)
+        self.steps, definitions = translate(procedure)
+        self.formula, self.choice = str(procedure), translate.vocabulary.choice()
+        self.notes = [self._rules(translate), *definitions] if procedure.steps else []
+        exact = exact_score(self, self.problem, 3 * TREE_CELLS)
+        fits = exact is not None
+        mean, se = (
+            Score(exact or 0.0, 0.0)
+            if fits
+            else simulated_score(self, self.problem, SIMULATED_EPISODES)
+        )
+        self.score, self.se = mean, se
+        self.share = share_of_optimum(mean, expert if optimal is None else optimal, self.problem)
+
+    def _rules(self, translate: Translator) -> str:
+        cost, limit = self.problem.click_cost, self.problem.max_clicks
+        text = f"Each look costs {translate.vocabulary.size(cost)}" if cost else "Looks are free"
+        text += "." if limit is None else f", and you must stop after {limit}."
+        return f"{text} Test a step's reason to move on or stop before every look, even the first. Break ties at random."
+
+    def allowed_clicks(self, seen: Mapping[str, float]) -> list[str | None]:
+        """What the instructions permit next, given the values seen in the order clicked. None is to stop."""
+        return self.permitted(seen)
+
+    @property
+    def verdict(self) -> str:
+        """Its score beside the optimum."""
+        text = f"Following this earns {self.score:.2f}" + (f" ± {self.se:.2f}" if self.se else "")
+        text += " on average" + ("" if self.robust else " if the description is true")
+        if self.optimal is None:
+            text += f". The optimum is out of reach; the strategy behind it earns {self.expert:.2f}"
+        else:
+            text += f"; the optimum is {self.optimal:.2f}"
+        text += f", and choosing without a look earns {no_click_score(self.problem) + 0.0:.2f}."
+        text += f" That is {self.share:.1%} of what {'that strategy gains' if self.optimal is None else 'looking can gain'}."
+        return text + " No short procedure that does well was found." * bool(
+            self.share < POOR_SHARE
+        )
+
+    def summary(self) -> dict[str, Any]:
+        keys = "steps", "choice", "notes", "formula", "score", "se", "optimal", "share", "verdict"
+        return {"name": self.problem.name} | {key: getattr(self, key) for key in keys}
+
+    def __str__(self) -> str:
+        steps = (
+            fill(f"{n}. {step}", 88, subsequent_indent="   ")
+            for n, step in enumerate(self.steps, 1)
+        )
+        notes = (fill(f"- {note}", 88, subsequent_indent="  ") for note in self.notes)
+        parts = (
+            self.problem.name,
+            "\n".join(steps),
+            fill(self.choice, 88),
+            "\n".join(notes),
+            fill(self.verdict, 88),
+        )
+        return "\n\n".join(filter(None, parts))
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        steps, notes = (
+            "".join(f"<li>{escape(line)}</li>" for line in lines)
+            for lines in (self.steps, self.notes)
+        )
+        return as_html(
+            f"<p><b>{escape(self.problem.name)}</b></p><ol>{steps}</ol><p>{escape(self.choice)}</p>"
+            f"<ul>{notes}</ul><p><i>{escape(self.verdict)}</i></p>"
+        )
+
+
+def shortest_close_to_best(front: Sequence[Candidate], target: float, floor: float) -> Candidate:
+    """Close is 0.03% of what clicks gain, plus a tenth of the best procedure's own shortfall."""
+    best = front[-1].score
+    slack = 3e-4 * (max(target, best) - floor) + 0.1 * max(0.0, target - best)
+    return next(candidate for candidate in front if candidate.score >= best - slack)
+
+
+def make_aid(strategy: Strategy, seed: int = 0, effort: float = 1.0) -> Aid:
+    """Start from the paper's description of the strategy, and search for a better one."""
+    facts, expert, _, _, start = derive(strategy, seed, clusterings=1)
+    optimal = strategy.value if isinstance(strategy, ExactStrategy) else optimum(strategy.believed)
+    target = expert.mean if optimal is None else optimal
+    front = search(facts, [start], target, seed, effort)
+    chosen = shortest_close_to_best(front, target, no_click_score(facts.problem))
+    doubts_nothing = strategy.robust or not strategy.problem.groups
+    return Aid(chosen.procedure, facts, optimal, expert.mean, doubts_nothing, front)

@@ -1,0 +1,54 @@
+"""What longer instructions earn, and how a robust strategy fares under a wrong bias model."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from thumbrule.report.style import BLUE, GREY, ORANGE, new_figure
+
+COLUMNS = 4
+
+
+def length_figure(fronts: pd.DataFrame) -> Figure:
+    problems = fronts[fronts["length"] > 0].groupby("problem", sort=False)
+    rows = -(-len(problems) // COLUMNS)
+    figure, axes = new_figure(
+        rows, COLUMNS, size=(10.5, 2.3 * rows + 0.4), sharey=True, squeeze=False
+    )
+    for panel, (name, front) in zip(axes.flat, problems):
+        panel.axhline(1, color=GREY, linewidth=0.6)
+        panel.step(front["length"], front["share"], "o-", where="post", color=BLUE, markersize=3)
+        chosen = front[front["chosen"]]
+        panel.plot(chosen["length"], chosen["share"], "o", color=ORANGE, markersize=8)
+        panel.set(title=name, ylim=(0.6, 1.03), xlim=(0, None))
+        panel.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    for panel in axes.flat[len(problems) :]:
+        panel.set_axis_off()
+    figure.supxlabel("Length in words (the notes' words count a fifth)", size=10)
+    figure.supylabel("Share of the optimum", size=10)
+    return figure
+
+
+def sweep_figure(sweep: pd.DataFrame) -> Figure:
+    figure, axes = new_figure(size=(6.4, 3.8))
+    for column, colour, label in (
+        ("robust", ORANGE, "Robust"),
+        ("non_robust", BLUE, "Trusts the description"),
+    ):
+        axes.errorbar(
+            sweep["doubt"],
+            sweep[column],
+            1.96 * sweep[f"{column}_se"],
+            fmt="o-",
+            color=colour,
+            label=label,
+        )
+    axes.axvline(1, color=GREY, linestyle=":", label="The bias model is right")
+    axes.set_xscale("symlog", linthresh=0.125, base=2, linscale=1)
+    axes.set_xticks(sweep["doubt"], [f"{doubt:g}" for doubt in sweep["doubt"]])
+    axes.set(
+        xlabel="True odds that the description is wrong, as a multiple of the modelled odds",
+        ylabel="Expected score",
+    )
+    axes.legend()
+    return figure
