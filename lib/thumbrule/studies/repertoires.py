@@ -125,7 +125,7 @@ def _risky_table(games: Games, events: np.ndarray) -> pd.DataFrame:
         "score": paid - task.cost * games.clicks,
         "expected_score": games.returns(),
         "click_cost": task.cost,
-        "clicks": [tuple(names[c] for c in row if c != STOP) for row in games.history.tolist()],
+        "clicks": [tuple(names[c] for c in row if c != STOP) for row in games.history],
         "key_nodes": [tuple(names[: task.events])] * len(games),
     }
     return pd.DataFrame(columns)

@@ -1,0 +1,1 @@
+"""Whole studies as one HTML page: practice, demonstrations, aids and test trials."""

@@ -1,0 +1,152 @@
+"""`thumbrule tutor`. Heavy imports wait for `run`, so that --help is instant."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from thumbrule.errors import InputError
+from thumbrule.tutor.design import CLOSING, CONDITIONS, PLANNING, RISKY_CHOICE, Design
+
+if TYPE_CHECKING:
+    from thumbrule.tutor.page import Page
+
+_DESIGN = ("conditions", "training_rounds", "test_rounds")
+_TUTORS = ("method", "non_robust_method")
+_RISKY = ("counts", "reports", "click_cost", "alpha")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "file",
+        metavar="FILE",
+        help="a problem file or an example's name; or `risky` for risky choice; "
+        "or `descriptions` for the study that collects descriptions of payoffs",
+    )
+    add("-o", "--output", type=Path, default=Path("page.html"), help="default: page.html")
+    add("--conditions", type=_names, metavar="A,B", help=f"some of {', '.join(CONDITIONS)}")
+    add("--training-rounds", type=int, metavar="N", help="default: 10; for risky choice, 5")
+    add("--test-rounds", type=int, metavar="N", help="default: 15; for risky choice, 10")
+    add("--closing", default=CLOSING, metavar="TEXT", help="where participants send their file")
+    add("--method", help="how both tutors find their strategies (default: as for solve)")
+    add("--non-robust-method", metavar="METHOD", help="another for that tutor, such as drqn")
+    add("--seed", type=int, default=0)
+    risky = parser.add_argument_group("risky choice (default: the paper's 86 descriptions)")
+    source = risky.add_mutually_exclusive_group()
+    source.add_argument("--counts", type=_items, metavar="N,...", help="one description")
+    source.add_argument("--reports", type=Path, metavar="PATH", help="a description study's files")
+    risky.add_argument("--click-cost", type=float, metavar="COST", help="default: 1")
+    risky.add_argument("--alpha", type=float, help="of the events' probabilities; default: 0.15")
+
+
+def _items(text: str) -> list[str]:
+    return re.split(r"[,\s]+", text.strip("[], "))
+
+
+def _names(text: str) -> list[str]:
+    return _items(text.lower().replace("-", "_"))
+
+
+def run(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Write the page, and say what it holds."""
+    from thumbrule.tutor.page import check_destination
+
+    check_destination(arguments.output)
+    if not 0 <= arguments.seed < 2**31:
+        raise InputError("--seed must be a whole number from 0 to 2147483647.")
+    make = {"risky": _risky, "descriptions": _descriptions}.get(arguments.file, _planning)
+    page = make(arguments)
+    path = page.save(arguments.output)
+    return {"page": str(path), "name": page.study["name"], "conditions": page.conditions}
+
+
+def _given(arguments: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def _refuse(arguments: argparse.Namespace, names: tuple[str, ...], study: str) -> None:
+    for name in _given(arguments, names):
+        raise InputError(f"--{name.replace('_', '-')} does not apply to {study}.")
+
+
+def _design(arguments: argparse.Namespace, default: Design) -> Design:
+    return replace(default, closing=arguments.closing, **_given(arguments, _DESIGN))
+
+
+def _descriptions(arguments: argparse.Namespace) -> Page:
+    from thumbrule.tutor.descriptions import description_page
+
+    _refuse(arguments, _DESIGN + _TUTORS + _RISKY, "the description study")
+    return description_page(arguments.closing)
+
+
+def _planning(arguments: argparse.Namespace) -> Page:
+    import thumbrule
+    from thumbrule.tutor.planning import planning_page
+
+    _refuse(arguments, _RISKY, "a planning problem")
+    design, problem, seed = (
+        _design(arguments, PLANNING),
+        thumbrule.load(arguments.file),
+        arguments.seed,
+    )
+    print(f"Preparing the tutors for '{problem.name}' ...", file=sys.stderr)
+    non_robust = None
+    if "non_robust" in design.conditions:
+        method = arguments.non_robust_method or arguments.method
+        non_robust = thumbrule.discover(problem, method, robust=False, seed=seed)
+    robust = thumbrule.discover(problem, arguments.method, seed=seed)
+    return planning_page(robust, non_robust, design, seed)
+
+
+def _risky(arguments: argparse.Namespace) -> Page:
+    from thumbrule.risky.task import Task
+    from thumbrule.tutor.risky import risky_page
+
+    design = _design(arguments, RISKY_CHOICE)
+    given = _given(arguments, ("alpha", "click_cost"))
+    task = Task(**{name.removeprefix("click_"): value for name, value in given.items()})
+    options = _risky_source(arguments) | _given(arguments, _TUTORS)
+    print("Preparing the tutors for risky choice ...", file=sys.stderr)
+    return risky_page(task=task, design=design, seed=arguments.seed, **options)
+
+
+def _risky_source(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The descriptions, and what else is known with them, as arguments of `risky_page`."""
+    if arguments.counts:
+        return {"descriptions": arguments.counts}
+    if arguments.reports:
+        from thumbrule.studies import descriptions
+
+        kept = descriptions.analysed(descriptions.read_reports(arguments.reports))
+        ledger = kept.ledger()[["people", "trials"]].rename(columns={"trials": "reports"})
+        print(ledger.to_string(), file=sys.stderr)
+        return {
+            "descriptions": descriptions.counts(kept),
+            "true_laws": descriptions.true_laws(kept),
+        }
+    return _published_descriptions()
+
+
+def _published_descriptions() -> dict[str, Any]:
+    from thumbrule.risky import readers
+    from thumbrule.studies.download import fetch_all, sources
+
+    names = [readers.BENCHMARKS_FILE, *readers.BIAS_STUDY_FILES]
+    with TemporaryDirectory() as folder:
+        fetched = fetch_all(Path(folder), [source for source in sources() if source.name in names])
+        paths = [path for name in names if isinstance(path := fetched[name], Path)]
+        if len(paths) < len(names):
+            raise InputError(
+                "The paper's descriptions could not be fetched. Give your own with --counts or "
+                "--reports, or set THUMBRULE_DATA to a mirror."
+            )
+        counts, laws = readers.read_descriptions(paths[0])
+        biases = readers.read_bias_study(paths[1:]).stored_biases
+    return {"descriptions": counts, "true_laws": laws, "biases": biases}

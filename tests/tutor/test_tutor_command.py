@@ -1,0 +1,75 @@
+import argparse
+import json
+import re
+
+import pytest
+
+from thumbrule.errors import InputError
+from thumbrule.studies.tables import FORMAT
+from thumbrule.tutor import command
+
+
+@pytest.fixture
+def tutor(tmp_path, monkeypatch):
+    """Run the command, and give the study in the page that it wrote."""
+    monkeypatch.chdir(tmp_path)
+    parser = argparse.ArgumentParser()
+    command.add_arguments(parser)
+
+    def run(line):
+        result = command.run(parser.parse_args(line.split()))
+        page = (tmp_path / result["page"]).read_text(encoding="utf-8")
+        return json.loads(re.search(r"const study = (.*);", page)[1])
+
+    return run
+
+
+def test_options_shape_the_study_and_a_seed_repeats_it(tutor):
+    line = "mortgage --conditions No-help,robust --test-rounds 2 --training-rounds 3 --closing Bye"
+    study = tutor(line)
+    kinds = {
+        name: [screen["kind"] for screen in script] for name, script in study["scripts"].items()
+    }
+    assert {name: (k.count("demonstration"), k.count("trial")) for name, k in kinds.items()} == {
+        "no_help": (0, 4),
+        "robust": (3, 4),
+    }
+    assert (study["showsCosts"], study["format"]) == (True, FORMAT)
+    assert study["scripts"]["robust"][-1]["closing"] == "Bye"
+    assert tutor(line) == study != tutor(f"{line} --seed 1")
+
+
+def test_reports_become_the_risky_tutors_descriptions(tutor, tmp_path):
+    (tmp_path / "reports.csv").write_text(
+        "participant,stock,report\n"
+        "a,1,0 0 2 8 15 15 8 2 0 0\na,2,1 0 2 8 15 15 8 1 0 0\nb,1,5 5 5 5 5 5 5 5 5 5\n"
+    )
+    study = tutor("risky --reports reports.csv --click-cost 2 --method random --conditions robust")
+    assert [benchmark["counts"][0] for benchmark in study["benchmarks"]] == [0, 1]
+    assert study["clickCost"] == 2
+    assert len({tuple(law) for law in study["benchmarks"][0]["truths"]}) > 100
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("increasing --conditions robst", "Did you mean 'robust'"),
+        ("increasing --test-rounds 0", "1 or more"),
+        ("increasing --test-rounds 100000", "at most 200"),
+        ("increasing --click-cost 2", "--click-cost does not apply"),
+        ("increasing -o nowhere/page.html", "a folder that exists"),
+        ("increasing -o problem.yaml", "not a tutor page"),
+        ("descriptions --test-rounds 3", "does not apply"),
+        ("risky --counts 1,2,3", "10 counts"),
+        ("risky --counts 0,0,2,8,15,15,8,2,0,-1", "negative"),
+        ("risky --counts 0,0,2,8,15,15,8,2,0,0 --conditions flowchart", "planning problems"),
+        ("risky --counts 0,0,2,8,15,15,8,2,0,0 --method bmsp", "Did you mean 'bmps'"),
+        ("risky", "could not be fetched"),
+    ],
+)
+def test_bad_input_is_named_and_nothing_is_written(tutor, tmp_path, monkeypatch, line, message):
+    monkeypatch.setenv("THUMBRULE_DATA", str(tmp_path))
+    (tmp_path / "problem.yaml").write_text("mine")
+    with pytest.raises(InputError, match=message):
+        tutor(line)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
