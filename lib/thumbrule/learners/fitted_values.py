@@ -15,7 +15,7 @@ from thumbrule.risky.beliefs import Beliefs
 from thumbrule.risky.successors import SUMMARY, successors, summaries
 from thumbrule.risky.task import STOP, Chooser, Games, Task, best_clicks
 
-WIDTH = 32
+WIDTH, ROUNDS = 32, 30
 UNIT = 10.0  # points for each unit of the network's output
 EXPLORATION = 0.15
 TRACE_DECAY = 0.7
@@ -112,7 +112,7 @@ class _Regression:
 
 
 def fit_lookahead(
-    task: Task, beliefs: Beliefs, seed: int = 0, rounds: int = 40, episodes: int = 500
+    task: Task, beliefs: Beliefs, seed: int = 0, rounds: int = ROUNDS, episodes: int = 500
 ) -> LookaheadPolicy:
     """Fitted value iteration on games dealt from the beliefs, starting from the myopic rule."""
     rng = np.random.default_rng(seed)

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thumbrule.errors import InputError, suggestion
-from thumbrule.learners.fitted_values import LookaheadPolicy, fit_lookahead
+from thumbrule.learners.fitted_values import ROUNDS, LookaheadPolicy, fit_lookahead
 from thumbrule.learners.neural.recipes import METHODS as NEURAL_METHODS
-from thumbrule.learners.neural.recipes import recipe_for
-from thumbrule.learners.risky_bmps import BmpsPolicy, fit_bmps
+from thumbrule.learners.neural.recipes import check_length, recipe_for
+from thumbrule.learners.risky_bmps import EPISODES, BmpsPolicy, fit_bmps
 from thumbrule.learners.weights import Weights
 from thumbrule.planning.scoring import Score
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs, MixtureBeliefs
@@ -135,32 +135,37 @@ def discover(
     task = Task() if task is None else task
     if not isinstance(task, Task):
         raise InputError(f"The task must be a Task, such as Task(alpha=10, cost=2), not {task!r}.")
-    if method not in METHODS:
-        raise InputError(f"There is no method '{method}'. {suggestion(method, METHODS)}")
-    if not 0 < length < np.inf:
-        raise InputError(f"The length of training must be above 0, not {length!r}.")
     if robust and method == "best":
         beliefs: Beliefs = infer_mixture(check_counts(counts).reshape(1, BINS), biases)
     else:
         beliefs = believe(counts, robust, biases, seed)
-    policy = _train(method, task, beliefs, seed, device, length)
+    policy = train_policy(method, task, beliefs, seed, device, length)
     return RiskyStrategy(task, method, robust, beliefs, policy)
 
 
-def _train(
-    method: str, task: Task, beliefs: Beliefs, seed: int, device: str, length: float
+def train_policy(
+    method: str,
+    task: Task,
+    beliefs: Beliefs,
+    seed: int = 0,
+    device: str = "cpu",
+    length: float = 1.0,
 ) -> Policy:
+    """One policy for all the rows of `beliefs`."""
+    if method not in METHODS:
+        raise InputError(f"There is no method '{method}'. {suggestion(method, METHODS)}")
+    check_length(length)
     if method == "random":
         return RandomPolicy(seed)
     if method == "best":
-        return fit_lookahead(task, beliefs, seed, rounds=int(np.ceil(30 * length)))
+        return fit_lookahead(task, beliefs, seed, rounds=int(np.ceil(ROUNDS * length)))
     if method in NEURAL_METHODS:
         from thumbrule.learners.neural.risky import NetworkPolicy, RiskyArena
         from thumbrule.learners.neural.training import train
 
         recipe = recipe_for(method, "risky", length=length)
         return NetworkPolicy(train(RiskyArena([task], beliefs), recipe, seed, device).network)
-    return fit_bmps(task, beliefs, seed, int(np.ceil(2000 * length)), myopic=method == "myopic")
+    return fit_bmps(task, beliefs, seed, int(np.ceil(EPISODES * length)), myopic=method == "myopic")
 
 
 def _store_policy(policy: Any) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

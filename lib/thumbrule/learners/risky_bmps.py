@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from thumbrule.learners.race import Race
 from thumbrule.learners.weights import Weights, search_weights, tune_cost_weight
 from thumbrule.risky.beliefs import Beliefs
 from thumbrule.risky.features import DRAWS, voc_features
 from thumbrule.risky.task import Chooser, Games, Task, best_clicks
+
+EPISODES = 8000
 
 
 @dataclass(frozen=True)
@@ -31,17 +34,18 @@ def fit_bmps(
     task: Task,
     beliefs: Beliefs,
     seed: int = 0,
-    episodes: int = 2000,
-    calls: int = 30,
+    episodes: int = EPISODES,
+    calls: int = 24,
     draws: int = DRAWS,
     myopic: bool = False,
 ) -> BmpsPolicy:
     """The weights that earn most on games dealt from the beliefs, the same games for each try."""
+    dealt, laws = beliefs.deal(task, episodes, np.random.default_rng(seed))
 
-    def mean_return(weights: Weights) -> float:
-        games, laws = beliefs.deal(task, episodes, np.random.default_rng(seed))
-        return float(games.play(BmpsPolicy(weights, draws)).expected_returns(laws).mean())
+    def returns(weights: Weights, heat: slice) -> np.ndarray:
+        games = dealt.beliefs.games(task, dealt.trials[heat], np.arange(episodes)[heat])
+        return games.play(BmpsPolicy(weights, draws)).expected_returns(laws[heat])
 
     if myopic:
-        return BmpsPolicy(tune_cost_weight(mean_return, task.cells), draws)
-    return BmpsPolicy(search_weights(mean_return, task.cells, calls, seed), draws)
+        return BmpsPolicy(tune_cost_weight(Race(returns, episodes), task.cells), draws)
+    return BmpsPolicy(search_weights(Race(returns, episodes), task.cells, calls, seed), draws)

@@ -20,7 +20,11 @@ def draw_score_bars(axes: Axes, scores: pd.DataFrame) -> None:
         x = rows["method"].map(methods.index) + paired * (0.22 if robust else -0.22)
         errors = Z_95 * rows["se"].where(rows["se"] > 0)
         bars = axes.bar(x, rows["score"], 0.43, yerr=errors, color=colour, label=label)
-        axes.bar_label(bars, fmt="%.2f", label_type="center", color="white", size=7.5)
+        # A label goes inside its bar, unless the bar is too short to hold it.
+        fits = rows["score"].abs() > 0.1 * scores["score"].abs().max()
+        labels = rows["score"].map("{:.2f}".format)
+        axes.bar_label(bars, labels.where(fits, ""), label_type="center", color="white", size=7.5)
+        axes.bar_label(bars, labels.where(~fits, ""), size=7.5)
     axes.set_xticks(range(len(methods)), [METHOD_NAMES[method] for method in methods])
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, special
 
-from thumbrule.jit import kernel
+from thumbrule.jit import inner, kernel
 from thumbrule.risky.task import BINS, MIDPOINTS
 
 PARAMETERS = ["w_uws", "w_rare", "k"]
@@ -29,7 +29,7 @@ MODELS: dict[str, Bounds] = {
 }
 
 
-@kernel(fastmath=True, inline="always")
+@inner(fastmath=True)
 def _add_utility_weighted(law: np.ndarray, weight: float, w_uws: float, report: np.ndarray) -> None:
     """Add weight · ((1 - w_uws) · law + w_uws · U(law)) to the report."""
     mean, spread = 0.0, 1e-300
@@ -85,7 +85,7 @@ class Fit(NamedTuple):
 
 def fit_person(reports: np.ndarray, laws: np.ndarray, bounds: Bounds = MODELS[FULL_MODEL]) -> Fit:
     """Maximum likelihood. The surface has several minima, so a grid finds where to start."""
-    steps = np.linspace(0, 1, 9), np.linspace(0, 1, 9), np.linspace(0, 1, 25) ** 2
+    steps = np.linspace(0, 1, 9), np.linspace(0, 1, 9), np.linspace(0, 1, 61) ** 2
     axes = [np.unique(low + (high - low) * step) for (low, high), step in zip(bounds, steps)]
     grid = np.array(list(product(*axes)))
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from thumbrule.jit import kernel, step
+from thumbrule.jit import inner, kernel
 from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Task, expect, largest
 
 VOI1, VPI, VPI_SUB = range(3)
@@ -63,7 +63,7 @@ def lattice(task: Task, draws: int = DRAWS) -> Lattice:
     return Lattice(np.resize(ranks, len(ranks) + task.cells).astype(np.uint32), shares, first_share)
 
 
-@step(inline="always")
+@inner
 def expected_excess(law: np.ndarray, threshold: float) -> float:
     """E[max(payoff - threshold, 0)]."""
     excess = 0.0
@@ -74,38 +74,43 @@ def expected_excess(law: np.ndarray, threshold: float) -> float:
     return excess / BIN_WIDTH
 
 
-@step
+@inner
 def _draw_surprises(
-    law: np.ndarray, ranks: np.ndarray, quantiles: np.ndarray, surprises: np.ndarray
+    law: np.ndarray, ranks: np.ndarray, integral: np.ndarray, surprises: np.ndarray
 ) -> None:
-    """Evenly spaced quantiles of the law less their mean, in the lattice's order."""
-    draws, below, start, total = len(quantiles), 0.0, 0, 0.0
+    """The means of equally likely slices of the law, less its own, in the lattice's order.
+
+    They are differences of the integrated quantile function. Plain quantiles would misjudge a
+    thin tail, which gets only two or three of them.
+    """
+    draws, below, area, start = len(integral) - 1, 0.0, 0.0, 0
     for i in range(BINS):
-        stop = min(draws, int((below + law[i]) * draws + 0.5))
+        mass = law[i] * draws
+        stop, slope = min(draws, int(np.ceil(below + mass))), BIN_WIDTH / (2 * mass)
         for rank in range(start, stop):
-            quantiles[rank] = BIN_WIDTH * (i + (rank - start + 0.5) / (stop - start))
-        total += (stop - start) * BIN_WIDTH * (i + 0.5)
-        below, start = below + law[i], stop
+            integral[rank] = area + (rank - below) * (BIN_WIDTH * i + slope * (rank - below))
+        below, area, start = below + mass, area + mass * BIN_WIDTH * (i + 0.5), stop
+    integral[draws], mean = area, area / draws
     for i in range(len(surprises)):
-        surprises[i] = quantiles[ranks[i]] - total / draws
+        surprises[i] = integral[ranks[i] + 1] - integral[ranks[i]] - mean
 
 
 # The kernels below work on rows of draws. Unsigned indices let their loops be vectorised.
 
 
-@step(fastmath=True, inline="always")
+@inner(fastmath=True)
 def _fill(table: np.ndarray, row: int, value: float) -> None:
     for i in range(table.shape[1]):
         table[row, i] = value
 
 
-@step(fastmath=True, inline="always")
+@inner(fastmath=True)
 def _add_scaled(table: np.ndarray, row: int, scale: float, draws: np.ndarray, start: int) -> None:
     for i in range(table.shape[1]):
         table[row, i] += np.float32(scale) * draws[np.uint64(start + i)]
 
 
-@step(fastmath=True)
+@inner(fastmath=True)
 def _gain(table: np.ndarray, best: int, highest: np.ndarray) -> float:
     """E[max] - E[the row `best`], draw by draw, which is never negative and has little noise."""
     for i in range(len(highest)):
@@ -120,7 +125,7 @@ def _gain(table: np.ndarray, best: int, highest: np.ndarray) -> float:
     return np.float64(total) / len(highest)
 
 
-@step(inline="always")
+@inner
 def _rival(values: np.ndarray, gamble: int) -> float:
     rival = -np.inf
     for other in range(len(values)):
@@ -129,12 +134,12 @@ def _rival(values: np.ndarray, gamble: int) -> float:
     return rival
 
 
-@step(inline="always")
+@inner
 def _known_surprise(seen: np.ndarray, cell: int, mean: float) -> float:
     return 0.0 if np.isnan(seen[cell]) else seen[cell] - mean
 
 
-@step
+@inner
 def _payoff_voi1(
     seen: np.ndarray,
     law: np.ndarray,
@@ -153,7 +158,7 @@ def _payoff_voi1(
                 out[cell, VOI1] = excess - max(-behind, 0.0)
 
 
-@step
+@inner
 def _probability_voi1(
     seen: np.ndarray,
     mean: float,
@@ -180,7 +185,7 @@ def _probability_voi1(
             out[event, VOI1] = _gain(table, largest(values), scratch)
 
 
-@step
+@inner
 def _payoff_vpi_sub(
     seen: np.ndarray,
     chances: np.ndarray,
@@ -203,7 +208,7 @@ def _payoff_vpi_sub(
             out[first + event, VPI_SUB] = gain
 
 
-@step
+@inner
 def _draw_probabilities(
     seen: np.ndarray,
     mean: float,
@@ -228,7 +233,7 @@ def _draw_probabilities(
                 _add_scaled(table, gamble, seen[cell] - mean, drawn[event], 0)
 
 
-@step(fastmath=True)
+@inner(fastmath=True)
 def _reveal_event(
     hidden: np.ndarray,
     event: int,
@@ -262,7 +267,7 @@ def _features(
     chances, values, covered = np.empty(events), np.empty(gambles), np.isnan(beliefs)
     table, other = np.empty((gambles, draws), np.float32), np.empty((gambles, draws), np.float32)
     drawn, scratch = np.empty((events, draws), np.float32), np.empty(draws, np.float32)
-    surprises = np.empty(len(ranks), np.float32)
+    surprises, integral = np.empty(len(ranks), np.float32), np.empty(draws + 1)
     for row in range(len(beliefs)):
         seen, law, out, mean = beliefs[row], laws[row], features[row], 0.0
         for i in range(BINS):
@@ -274,7 +279,7 @@ def _features(
             _probability_voi1(seen, mean, chances, values, hidden, quantiles, table, scratch, out)
         if myopic:
             continue
-        _draw_surprises(law, ranks, scratch, surprises)
+        _draw_surprises(law, ranks, integral, surprises)
         _payoff_vpi_sub(seen, chances, values, surprises, table[:2], scratch, out)
         _draw_probabilities(seen, mean, chances, hidden, shares[hidden], drawn, table)
         for event in range(events):
@@ -284,7 +289,9 @@ def _features(
         for event in range(events):
             _reveal_event(covered[row], event, drawn, surprises, table, other)
             table, other = other, table
-        out[:, VPI] = _gain(table, largest(values), scratch)
+        vpi = _gain(table, largest(values), scratch)
+        for cell in range(len(out)):
+            out[cell, VPI] = vpi
     return features
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from thumbrule.jit import kernel, step
+from thumbrule.jit import inner, kernel
 from thumbrule.risky.features import expected_excess
 from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Games, Task, expect, largest
 
@@ -49,7 +49,7 @@ def _share_slices(task: Task) -> np.ndarray:
     return slices
 
 
-@step
+@inner
 def _describe_gamble(
     seen: np.ndarray, gamble: int, mean: float, chances: np.ndarray, out: np.ndarray
 ) -> bool:
@@ -73,7 +73,7 @@ def _describe_gamble(
     return touched
 
 
-@step
+@inner
 def _summarise(
     seen: np.ndarray,
     moments: np.ndarray,
@@ -122,7 +122,7 @@ def _summarise(
     return stop_value
 
 
-@step
+@inner
 def _candidates(seen: np.ndarray, chances: np.ndarray, hidden: int, cells: np.ndarray) -> int:
     """Each hidden probability, and each gamble's likeliest hidden payoff. Of the events or gambles
     with no payoff seen, which are all alike, only the first. Returns how many cells there are.
@@ -149,7 +149,7 @@ def _candidates(seen: np.ndarray, chances: np.ndarray, hidden: int, cells: np.nd
     return found
 
 
-@step
+@inner
 def _payoff_outcomes(law: np.ndarray, outcomes: np.ndarray) -> int:
     """Rows of (payoff, chance, bin), spaced evenly within each bin. Returns their number."""
     found = 0

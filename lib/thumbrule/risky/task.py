@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from thumbrule.errors import InputError, TooLargeError
-from thumbrule.jit import kernel, step
+from thumbrule.jit import inner, kernel
 
 if TYPE_CHECKING:
     from thumbrule.risky.beliefs import Beliefs
@@ -92,7 +92,7 @@ def bin_of(payoffs: np.ndarray) -> np.ndarray:
     return np.clip((payoffs - LOWEST) // BIN_WIDTH, 0, BINS - 1).astype(np.int64)
 
 
-@step
+@inner
 def expect(seen: np.ndarray, mean: float, chances: np.ndarray, values: np.ndarray) -> int:
     """Fill in each event's expected probability and each gamble's expected payoff (Eq. 11).
 
@@ -117,7 +117,7 @@ def expect(seen: np.ndarray, mean: float, chances: np.ndarray, values: np.ndarra
     return hidden
 
 
-@step(inline="always")
+@inner
 def largest(values: np.ndarray) -> int:
     """`argmax`, which Numba's own is slow at for so few values."""
     best = 0

@@ -44,7 +44,8 @@ class Experience(NamedTuple):
 
 
 def greedy(scores: np.ndarray) -> np.ndarray:
-    return scores.argmax(axis=1)
+    """The first of the best actions. Scores of like cells differ by rounding, which is ignored."""
+    return (scores >= scores.max(axis=1, keepdims=True) - 1e-5).argmax(axis=1)
 
 
 def play(

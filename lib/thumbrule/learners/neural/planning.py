@@ -8,6 +8,7 @@ import numpy as np
 
 from thumbrule.jit import kernel
 from thumbrule.learners.neural.arena import NO_CLICK, Observation, Shape, paper_cells
+from thumbrule.learners.neural.experience import greedy
 from thumbrule.learners.neural.networks import Network, one_thread, restore_network
 from thumbrule.learners.neural.recipes import recipe_for
 from thumbrule.learners.neural.training import train
@@ -184,7 +185,7 @@ class NetworkStrategy(Strategy):
                 states, described = seen[rows], np.zeros_like(last[rows])
                 observation = self.view.observe(states, self.worths(states), last[rows], described)
                 scores, after[rows] = self.network.step(observation, memory[rows])
-                actions[rows] = scores.argmax(axis=1)
+                actions[rows] = greedy(scores)
         return actions[:, None] == np.arange(seen.shape[1] + 1), after
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

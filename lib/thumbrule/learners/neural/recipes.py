@@ -82,12 +82,16 @@ _PUBLISHED = {
 }
 
 
+def check_length(length: float) -> None:
+    if not 0 < length < float("inf"):
+        raise InputError(f"The length of training must be above 0, not {length!r}.")
+
+
 def recipe_for(method: str, task: str, published: bool = False, length: float = 1.0) -> Recipe:
     """`task` is "planning" or "risky", and `length` scales the number of episodes."""
     if method not in METHODS:
         raise InputError(f"There is no neural method '{method}'. {suggestion(method, METHODS)}")
-    if not 0 < length < float("inf"):
-        raise InputError(f"The length of training must be above 0, not {length!r}.")
+    check_length(length)
     fast = _FAST_DRQN if method == "drqn" else _FAST_META_RL
     recipe = _PUBLISHED[method, task] if published else fast
     return replace(recipe, episodes=max(1, round(length * recipe.episodes)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from thumbrule.learners.neural.arena import Observation, Shape, paper_cells
+from thumbrule.learners.neural.experience import greedy
 from thumbrule.learners.neural.networks import Network, one_thread
 from thumbrule.risky.beliefs import Beliefs
 from thumbrule.risky.task import MIDPOINTS, STOP, Chooser, Games, Task, expectations
@@ -140,7 +141,7 @@ class NetworkPolicy:
         def choose(rows: np.ndarray) -> np.ndarray:
             with one_thread():
                 scores, memory[rows] = self.network.step(batch.observe(rows), memory[rows])
-            actions = scores.argmax(axis=1)
+            actions = greedy(scores)
             return np.where(actions < task.cells, actions, STOP)
 
         return choose
