@@ -8,12 +8,9 @@ RUN := .venv/bin/python -m
 repro: .venv/installed
 	$(RUN) thumbrule.workflow repro "$(PROFILE)"
 
-# Tests never go to the network: without THUMBRULE_DATA they read an empty folder.
-test: export THUMBRULE_DATA := $(or $(THUMBRULE_DATA),data/cache/no-data)
+# Tests never go to the network. One of them runs every notebook under the smoke profile.
 test: lint
-	mkdir -p data/cache/no-data
-	$(RUN) thumbrule.workflow repro smoke
-	$(RUN) pytest -n 2
+	$(RUN) pytest -n 2 --dist worksteal
 
 lint: .venv/installed
 	$(RUN) ruff check

@@ -480,6 +480,7 @@ stages:
       - lib/thumbrule/learners/neural/risky.py
       - lib/thumbrule/learners/neural/training.py
       - lib/thumbrule/learners/planning_bmps.py
+      - lib/thumbrule/learners/race.py
       - lib/thumbrule/learners/risky.py
       - lib/thumbrule/learners/risky_bmps.py
       - lib/thumbrule/learners/weights.py
@@ -599,6 +600,7 @@ stages:
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
       - lib/thumbrule/learners/fitted_values.py
+      - lib/thumbrule/learners/race.py
       - lib/thumbrule/learners/risky_bmps.py
       - lib/thumbrule/learners/risky_study.py
       - lib/thumbrule/learners/weights.py
@@ -687,6 +689,7 @@ stages:
       - lib/thumbrule/learners/neural/training.py
       - lib/thumbrule/learners/planning_bmps.py
       - lib/thumbrule/learners/planning_study.py
+      - lib/thumbrule/learners/race.py
       - lib/thumbrule/learners/risky.py
       - lib/thumbrule/learners/risky_bmps.py
       - lib/thumbrule/learners/weights.py
@@ -783,6 +786,7 @@ stages:
       - lib/thumbrule/learners/neural/training.py
       - lib/thumbrule/learners/planning_bmps.py
       - lib/thumbrule/learners/planning_study.py
+      - lib/thumbrule/learners/race.py
       - lib/thumbrule/learners/risky.py
       - lib/thumbrule/learners/risky_bmps.py
       - lib/thumbrule/learners/risky_study.py
@@ -891,6 +895,7 @@ stages:
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
       - lib/thumbrule/learners/fitted_values.py
+      - lib/thumbrule/learners/race.py
       - lib/thumbrule/learners/risky_bmps.py
       - lib/thumbrule/learners/risky_study.py
       - lib/thumbrule/learners/weights.py

@@ -31,10 +31,10 @@ default:
   risky_strategies:
     share_weights: true # among a condition's benchmarks
     search_calls: 24 # weight vectors that Bayesian optimisation tries
-    training_episodes: 2000 # per weight vector
+    training_episodes: 8000 # per weight vector, at most: clear losers stop early
     feature_draws: 256 # lattice points behind each sampled feature
     value_rounds: 30 # of fitted value iteration, for `best`
-    test_episodes: 500 # per benchmark and condition
+    test_episodes: 400 # per benchmark and condition
   neural_posterior:
     examples: [10000, 2000000] # a network is trained on each number of simulated describers
   neural_training:
@@ -42,7 +42,7 @@ default:
     length: 1.0 # scales the number of training episodes
     device: cpu # or a torch device such as cuda
     planning_episodes: 30000 # per description, where a network can't be scored exactly
-    risky_episodes: 500 # per benchmark and condition; equal to test_episodes, they are the same trials
+    risky_episodes: 400 # per benchmark and condition; equal to test_episodes, they are the same trials
   own_study:
     trials: data/own/trials  # your own trial table, or a folder of them
     exclude_idle: true  # leave out those who make no click on most planning trials

@@ -20,6 +20,7 @@ class Case:
     authors_s: float | None = None
     goal: float | None = None
     limit_s: float | None = None
+    cold_limit_s: float | None = None
 
 
 def seconds(run: Callable[[], object]) -> float:
@@ -68,7 +69,9 @@ def measure(case: Case, slowness: float) -> dict[str, object]:
     ratio = case.authors_s and case.authors_s * slowness * case.units / warm
     targets = [f"{case.goal:,.0f}x"] if case.goal else []
     targets += [f"{case.limit_s:g} s"] if case.limit_s else []
-    met = (not case.goal or (ratio or 0) >= case.goal) and warm <= (case.limit_s or warm)
+    targets += [f"{case.cold_limit_s:g} s cold"] if case.cold_limit_s else []
+    in_time = warm <= (case.limit_s or warm) and cold <= (case.cold_limit_s or cold)
+    met = in_time and (not case.goal or (ratio or 0) >= case.goal)
     return {
         "Work": case.name,
         "Cold (s)": f"{cold:.3g}",

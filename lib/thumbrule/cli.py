@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from thumbrule.errors import InputError
+from thumbrule.tutor import command as tutor_command
 
 Result = dict[str, Any]
 
@@ -25,6 +26,8 @@ def solve(arguments: argparse.Namespace) -> tuple[Result, str]:
     from thumbrule.planning.exact import ExactStrategy, optimum
 
     problem = api.load(arguments.file)
+    if arguments.save and arguments.save.suffix.lower() in (".yaml", ".yml"):
+        raise InputError(f"--save would write over {arguments.save}. Name it *.safetensors.")
     _status(f"Solving '{problem.name}' ...")
     robust = api.discover(problem, arguments.method, seed=arguments.seed)
     trusting = robust
@@ -74,6 +77,20 @@ def init(arguments: argparse.Namespace) -> tuple[Result, str]:
     return {"folder": str(arguments.dir), "written": written, "kept": kept}, text
 
 
+def tutor(arguments: argparse.Namespace) -> tuple[Result, str]:
+    result = tutor_command.run(arguments)
+    return result, f"Wrote {result['page']}. Open it in a browser."
+
+
+def _add_problem_arguments(command: argparse.ArgumentParser) -> None:
+    command.add_argument("file", metavar="FILE", help="a problem file, or an example's name")
+    command.add_argument(
+        "--method",
+        help="exact, bmps, myopic, random, drqn or meta_rl (default: exact if it fits, else bmps)",
+    )
+    command.add_argument("--seed", type=_seed, default=0)
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="thumbrule", description="Find a robust decision strategy, and put it into words."
@@ -82,24 +99,20 @@ def build_parser() -> argparse.ArgumentParser:
     for run, about in (
         (solve, "score the optimal, the robust and the non-robust strategy"),
         (aid, "write instructions that a person can follow"),
+        (tutor, "write a page that runs a study with people"),
         (init, "write a working copy of the workflow; never overwrites a file"),
     ):
         command = commands.add_parser(run.__name__, help=about, description=about)
         command.set_defaults(run=run)
         command.add_argument("--json", action="store_true", help="print one JSON object")
-        if run in (solve, aid):
-            command.add_argument(
-                "file", metavar="FILE", help="a problem file, or an example's name"
-            )
-            command.add_argument(
-                "--method",
-                help="exact, bmps, myopic, random, drqn or meta_rl (default: exact if it fits, else bmps)",
-            )
-            command.add_argument("--seed", type=_seed, default=0)
-    commands.choices["solve"].add_argument(
+    named = commands.choices
+    _add_problem_arguments(named["solve"])
+    named["solve"].add_argument(
         "--save", type=Path, metavar="PATH", help="save the robust strategy"
     )
-    commands.choices["init"].add_argument("dir", type=Path, metavar="DIR")
+    _add_problem_arguments(named["aid"])
+    tutor_command.add_arguments(named["tutor"])
+    named["init"].add_argument("dir", type=Path, metavar="DIR")
     return parser
 
 

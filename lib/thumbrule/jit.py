@@ -27,13 +27,14 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     if function is None:
         return partial(kernel, **options)
     module = Path(inspect.getfile(function))
-    chosen = numba.config.CACHE_DIR
+    config: Any = numba.config
+    chosen = config.CACHE_DIR
     folder = Path(chosen or module.parent / "__pycache__") / f"numba-{digest(module)}"
-    numba.config.CACHE_DIR = str(folder)
+    config.CACHE_DIR = str(folder)
     try:
         return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
     finally:
-        numba.config.CACHE_DIR = chosen
+        config.CACHE_DIR = chosen
 
 
 @overload
@@ -45,7 +46,8 @@ def step(function: Any = None, /, **options: Any) -> Any:
 
     Counting each array of a named tuple on every call would cost more than the arithmetic.
     """
-    return kernel(function, _nrt=False, **options)
+    decorate = kernel(_nrt=False, **options)
+    return decorate if function is None else decorate(function)
 
 
 @overload

@@ -85,7 +85,7 @@ def _drop_clusters_until_accepted(
 
 
 def _plainer(dnf: Dnf, conditions: list[Predicate]) -> Iterator[Dnf]:
-    """The formula with a literal gone from inside an `among`, or a plain condition for an `all_`."""
+    """The formula less a literal inside an `among`, or with a plain condition for an `all_`."""
     for old in dict.fromkeys(unsigned(q) for path in dnf for q in path):
         options = conditions if isinstance(old, AllTie) else []
         if isinstance(old, Among) and len(set(old.literals)) > 1:

@@ -14,14 +14,7 @@ from thumbrule.aids.translation import Translator
 from thumbrule.planning.display import as_html
 from thumbrule.planning.exact import ExactStrategy, optimum
 from thumbrule.planning.policy import Strategy
-from thumbrule.planning.scoring import (
-    TREE_CELLS,
-    Score,
-    exact_score,
-    no_click_score,
-    share_of_optimum,
-    simulated_score,
-)
+from thumbrule.planning.scoring import TREE_CELLS, no_click_score, score, share_of_optimum
 
 POOR_SHARE = 0.9
 SIMULATED_EPISODES = 40_000
@@ -50,24 +43,24 @@ class Aid(Reader):
         self.steps, definitions = translate(procedure)
         self.formula, self.choice = str(procedure), translate.vocabulary.choice()
         self.notes = [self._rules(translate), *definitions] if procedure.steps else []
-        exact = exact_score(self, self.problem, 3 * TREE_CELLS)
-        fits = exact is not None
-        mean, se = (
-            Score(exact or 0.0, 0.0)
-            if fits
-            else simulated_score(self, self.problem, SIMULATED_EPISODES)
+        self.score, self.se = score(
+            self, self.problem, SIMULATED_EPISODES, tree_cells=2 * TREE_CELLS
         )
-        self.score, self.se = mean, se
-        self.share = share_of_optimum(mean, expert if optimal is None else optimal, self.problem)
+        self.share = share_of_optimum(
+            self.score, expert if optimal is None else optimal, self.problem
+        )
 
     def _rules(self, translate: Translator) -> str:
         cost, limit = self.problem.click_cost, self.problem.max_clicks
         text = f"Each look costs {translate.vocabulary.size(cost)}" if cost else "Looks are free"
         text += "." if limit is None else f", and you must stop after {limit}."
-        return f"{text} Test a step's reason to move on or stop before every look, even the first. Break ties at random."
+        return (
+            f"{text} Test a step's reason to move on or stop before every look, even the first. "
+            "Break ties at random."
+        )
 
     def allowed_clicks(self, seen: Mapping[str, float]) -> list[str | None]:
-        """What the instructions permit next, given the values seen in the order clicked. None is to stop."""
+        """What the instructions permit after `seen`, in the order clicked. None is to stop."""
         return self.permitted(seen)
 
     @property
@@ -80,7 +73,10 @@ class Aid(Reader):
         else:
             text += f"; the optimum is {self.optimal:.2f}"
         text += f", and choosing without a look earns {no_click_score(self.problem) + 0.0:.2f}."
-        text += f" That is {self.share:.1%} of what {'that strategy gains' if self.optimal is None else 'looking can gain'}."
+        text += (
+            f" That is {self.share:.1%} of what "
+            f"{'that strategy gains' if self.optimal is None else 'looking can gain'}."
+        )
         return text + " No short procedure that does well was found." * bool(
             self.share < POOR_SHARE
         )

@@ -156,7 +156,7 @@ class Compiler:
 class Reader(Policy):
     """Someone who follows a procedure, choosing at random among the clicks that it permits.
 
-    They end on the route with the best total, counting hidden nodes at their means before any click.
+    They take the route with the best total, counting hidden nodes at their means before any click.
     """
 
     def __init__(self, procedure: Procedure, facts: Facts) -> None:

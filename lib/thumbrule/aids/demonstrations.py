@@ -59,7 +59,7 @@ def demonstrate(policy: Policy, problem: Problem, count: int, seed: int) -> Demo
 def log_evidence(allowed: np.ndarray, shown: Demonstrations) -> float:
     """The log marginal likelihood of the actions shown, for a follower who slips at some rate.
 
-    The follower picks uniformly among the allowed actions or, in a slip, among the other legal ones.
+    The follower picks uniformly among the allowed actions or, in a slip, among the other ones.
     """
     hit = allowed[np.arange(len(allowed)), shown.action]
     options, legal = allowed.sum(axis=1), np.isnan(shown.seen).sum(axis=1) + 1

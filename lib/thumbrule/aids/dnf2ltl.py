@@ -27,7 +27,7 @@ class Evidence:
         self._race = Race(facts, seed=0)
         atoms = [either[0] for either in self.conditions if len(either) == 1]
         truth = dict(zip(atoms, self.holds_of(atoms)[:, :, 0]))
-        self.truth = np.array(
+        self.truth: np.ndarray = np.array(
             [np.any([truth[a] for a in either], axis=0) for either in self.conditions]
         )
 
@@ -38,7 +38,7 @@ class Evidence:
 
     def allows(self, conjunction: p.Conjunction) -> np.ndarray:
         """[decision, node]."""
-        return self.holds_of([p.HIDDEN, *conjunction]).all(axis=0)
+        return np.logical_and.reduce(self.holds_of([p.HIDDEN, *conjunction]))
 
     def log_evidence(self, procedure: Procedure) -> float:
         allowed = replay(Reader(procedure, self.facts), *self.shown[:4])
@@ -75,7 +75,7 @@ def _with_exit(
 ) -> Procedure | None:
     """Find what ends a step. None if no condition explains where its segments end."""
     (label,) = procedure.steps[index].allow
-    left = evidence.allows(label).any(axis=1)
+    left = evidence.allows(label).sum(axis=1)
     cut_short = [(s.after, s.decisions) for s in segments if s.after is not None and left[s.after]]
     if not cut_short:
         return procedure
@@ -174,7 +174,7 @@ def _candidates(evidence: Evidence, dnf: p.Dnf, strip: bool) -> Iterator[Procedu
 
 
 def dnf2ltl(dnf: p.Dnf, shown: Demonstrations, facts: Facts) -> Procedure:
-    """First without the DNF's conditions, which UNTIL should take over; if that fails, with them."""
+    """First without the DNF's conditions, which UNTIL should replace; failing that, with them."""
     if not dnf:
         return hold(dnf)
     evidence = Evidence(shown, facts)

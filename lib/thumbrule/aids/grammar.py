@@ -1,4 +1,4 @@
-"""Becker et al.'s grammar of predicates and its prior, with levels and thresholds from the problem."""
+"""Becker et al.'s grammar of predicates and its prior, with thresholds from the problem."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -61,12 +61,13 @@ def literal_classes(facts: Facts) -> list[list[p.Literal]]:
     ]
 
 
+def _by_relatives(relation: Relation) -> list[p.Selector]:
+    return [p.RelativeRank(relation, best) for best in (True, False)]
+
+
 SELECTOR_GROUPS: list[list[p.Selector]] = [
     [Rank.DEEPEST, Rank.SHALLOWEST, Rank.BEST_ROUTE, Rank.MOST_ROUTES],
-    *(
-        [p.RelativeRank(relation, best) for best in (True, False)]
-        for relation in (Relation.OWN_LEAF, Relation.OWN_ROOT, Relation.PARENT, Relation.CHILD)
-    ),
+    *map(_by_relatives, (Relation.OWN_LEAF, Relation.OWN_ROOT, Relation.PARENT, Relation.CHILD)),
 ]
 
 
@@ -84,10 +85,8 @@ def general_atoms(facts: Facts) -> list[list[p.Atom]]:
     ]
     return [
         *([atom] for atom in singles),
-        *(
-            [p.LastShowed(p.Extreme(top, on_level=True), p.Depth(d)) for d in levels(facts)]
-            for top in (True, False)
-        ),
+        [p.LastShowed(p.Extreme(True, on_level=True), p.Depth(d)) for d in levels(facts)],
+        [p.LastShowed(p.Extreme(False, on_level=True), p.Depth(d)) for d in levels(facts)],
         [p.Clicks(count) for count in range(1, min(THRESHOLDS, len(facts.means)) + 1)],
         [p.BestReaches(total) for total in route_totals(facts, THRESHOLDS)],
     ]

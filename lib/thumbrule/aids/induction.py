@@ -62,7 +62,7 @@ def induce(
     rng: np.random.Generator,
     prefixes: tuple[float, ...] = PREFIXES,
 ) -> list[Induced]:
-    """For each depth, the best DNF: trained on most of each cluster's decisions, judged on the rest."""
+    """Each depth's best DNF: trained on most of each cluster, and judged on the rest."""
     shuffled = [rng.permutation(cluster) for cluster in clusters]
     splits = [np.split(c, [max(1, int(TRAINING_SHARE * len(c)))]) for c in shuffled]
     training, held_out = (np.concatenate(parts) for parts in zip(*splits))

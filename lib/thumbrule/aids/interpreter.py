@@ -136,7 +136,7 @@ def try_out(
         for episode in range(episodes):
             for node in range(n):
                 v.state[node], clocks[node] = np.nan, trials.clocks[episode, node]
-            v.last[0], position, total = -1, np.int64(0), 0.0
+            v.last[0], position, total = -1, 0, 0.0
             look(t, v)
             for _ in range(click_limit):
                 decisions += 1

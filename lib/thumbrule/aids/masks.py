@@ -52,15 +52,19 @@ class View(NamedTuple):
 def new_view(t: Tests) -> View:
     (tests, n), words = t.low.shape, len(t.everything)
     return View(
-        *np.zeros((3, n)),
-        *np.zeros((2, n + 1)),
-        t.model.prior.copy(),
-        *np.zeros((2, 1), dtype=np.int64),
-        np.zeros(tests, dtype=np.int64),
-        np.zeros((tests, words), dtype=np.uint64),
-        np.zeros((tests, n)),
-        np.zeros(words, dtype=np.uint64),
-        np.zeros((4, words), dtype=np.uint64),
+        state=np.zeros(n),
+        worth=np.zeros(n),
+        through=np.zeros(n),
+        onward=np.zeros(n + 1),
+        spare=np.zeros(n + 1),
+        posterior=t.model.prior.copy(),
+        last=np.zeros(1, dtype=np.int64),
+        clock=np.zeros(1, dtype=np.int64),
+        fresh=np.zeros(tests, dtype=np.int64),
+        masks=np.zeros((tests, words), dtype=np.uint64),
+        scores=np.zeros((tests, n)),
+        hidden=np.zeros(words, dtype=np.uint64),
+        work=np.zeros((4, words), dtype=np.uint64),
     )
 
 

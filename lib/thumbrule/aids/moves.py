@@ -182,8 +182,8 @@ class Moves:
             *((where, [rank]) for where in wheres for rank in self.ranks),
             *((where, []) for where in wheres),
             *(([fixed, *where], []) for fixed in self.sets for where in wheres),
-            *(([], [p.InOrder((name,))]) for name in self.notable),
         ]
+        choices += [([], [p.InOrder((name,))]) for name in self.notable]
         for literals, selectors in choices:
             for until in dict.fromkeys(
                 [(), before.until, (p.Leads(),), (self.exits[2 % len(self.exits)],)]

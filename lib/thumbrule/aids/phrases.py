@@ -98,13 +98,16 @@ class Phrases:
                 return "the one with the highest priority"
             case Rank.MOST_PROMISING:
                 self._note(
-                    f"The most promising {w.item} is the one that would give the {self._best_route()} "
-                    f"through it, if it showed its {v.direction(True, 'highest', 'lowest')} possible {w.value}.",
+                    f"The most promising {w.item} is the one that would give the "
+                    f"{self._best_route()} "
+                    f"through it, if it showed its {v.direction(True, 'highest', 'lowest')} "
+                    f"possible {w.value}.",
                     v.ranges,
                 )
                 return "the most promising"
         self._note(
-            f"The most uncertain {w.item} is the one whose {w.value} can vary most (by standard deviation), given what "
+            f"The most uncertain {w.item} is the one whose {w.value} can vary most (by standard "
+            "deviation), given what "
             f"you have seen. At first the order is: {v.rankings[Rank.WIDEST]}.",
             *v.worlds,
         )
@@ -128,7 +131,10 @@ class Phrases:
             case p.Among(literals, ()):
                 return listing(map(self.clause, dict.fromkeys(literals)))
             case p.Among(literals, selectors):
-                return f"is{' other than' * negated} {self.selectors(selectors)}, out of {self._peers(literals)}"
+                return (
+                    f"is{' other than' * negated} {self.selectors(selectors)}, out of "
+                    f"{self._peers(literals)}"
+                )
             case p.Depth() | p.Place() | p.OneOf():
                 return f"is {self.one_of(self.facts.members(predicate))}"
             case atom:
@@ -166,8 +172,10 @@ class Phrases:
                 if not margin:
                     tail = f"change which {route} looks best"
                     self._note(
-                        f"Only the extremes matter for whether {a(self.w.item)} could {tail}: would {best} "
-                        f"fall behind another if it showed its highest or its lowest {self.w.value}?"
+                        f"Only the extremes matter for whether {a(self.w.item)} could {tail}: "
+                        f"would {best} "
+                        "fall behind another if it showed its highest or its lowest "
+                        f"{self.w.value}?"
                     )
                 self._note(v.ranges)
                 return f"could {tail}", f"is unable to {tail}"

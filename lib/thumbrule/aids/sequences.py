@@ -34,7 +34,7 @@ def segment(
     """Stay with a conjunction while it holds of the clicks. Clicks that none allows are skipped."""
     trajectories = []
     for episode in np.unique(shown.episode):
-        decisions, current = np.flatnonzero(shown.episode == episode).tolist(), None
+        decisions, current = np.flatnonzero(shown.episode == episode).tolist(), -1
         runs: list[tuple[Conjunction, list[int]]] = []
         for d in decisions:
             node = shown.action[d]

@@ -150,7 +150,10 @@ class Translator:
         if procedure.loop is not None:
             say = Phrases(self.vocabulary)
             guard = f" or if {_any(procedure.loop_unless, say)}" if procedure.loop_unless else ""
-            text = f"Stop if that whole round revealed nothing{guard}. Otherwise go back to step {procedure.loop + 1}."
+            text = (
+                f"Stop if that whole round revealed nothing{guard}. Otherwise go back to step "
+                f"{procedure.loop + 1}."
+            )
             worded.append((text, list(say.notes)))
         notes = dict.fromkeys(note for _, step_notes in worded for note in step_notes)
         return Text([text for text, _ in worded], list(notes))

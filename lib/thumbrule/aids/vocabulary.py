@@ -100,7 +100,8 @@ class Vocabulary:
         digits = max(2, 3 - int(np.floor(np.log10(self.facts.spread.max() or 1))))
         averages = self._by_node([self.amount(round(mean, digits) + 0.0) for mean in means])
         return (
-            f"When you have stopped, take the {w.route} with the {self.direction(True, 'highest', 'lowest')} total. "
+            f"When you have stopped, take the {w.route} with the "
+            f"{self.direction(True, 'highest', 'lowest')} total. "
             f"Count each {w.value} that is still hidden as its average: {averages}."
         )
 
@@ -166,5 +167,6 @@ class Vocabulary:
         notes += [f"The other kinds are certain: {', '.join(sure)}."] if sure else []
         return [
             *notes,
-            "As you go, rule out whatever doesn't fit what you have seen, and favour what fits it best.",
+            "As you go, rule out whatever doesn't fit what you have seen, and favour what fits "
+            "it best.",
         ]

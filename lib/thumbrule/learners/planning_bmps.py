@@ -14,9 +14,9 @@ from thumbrule.planning.problem import Problem
 from thumbrule.planning.simulation import play
 
 P_THRESH = 0.99
-MAX_EPISODES, MIN_EPISODES = 16_000, 128
-WORK_PER_CANDIDATE = 250_000_000  # in the units of FeatureMap.work: about a second
-MAX_WORK_PER_EPISODE = 10_000_000
+MAX_EPISODES, MIN_EPISODES = 16_000, 64
+WORK_PER_CANDIDATE = 800_000_000  # in the units of FeatureMap.work, were every node clicked
+MAX_WORK_PER_EPISODE = 30_000_000
 
 
 class BmpsStrategy(GreedyStrategy):

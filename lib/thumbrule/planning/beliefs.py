@@ -6,7 +6,6 @@ A belief state is a row of node values with NaN for hidden nodes; `seen` is a ba
 from __future__ import annotations
 
 from collections.abc import Mapping
-from numbers import Real
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -71,11 +70,11 @@ def nothing_seen(problem: Problem, rows: int = 1) -> np.ndarray:
 
 def read_seen(problem: Problem, seen: Mapping[str, float]) -> list[tuple[int, float]]:
     """A user's `seen`, as (node number, value) in the order clicked."""
-    clicks = []
+    clicks: list[tuple[int, float]] = []
     for name, value in seen.items():
         if str(name) not in problem.nodes:
             raise InputError(f"There is no node '{name}'. {suggestion(str(name), problem.nodes)}")
-        if not isinstance(value, Real) or not np.isfinite(float(value)):
+        if not (isinstance(value, int | float | np.number) and np.isfinite(value)):
             raise InputError(f"The value seen at '{name}' must be a finite number, not {value!r}.")
         clicks.append((problem.nodes.index(str(name)), float(value)))
     return clicks
@@ -190,7 +189,7 @@ def worlds_at(model: Model, world_draws: np.ndarray) -> np.ndarray:
     """[row, group]: the worlds that uniform draws select."""
     worlds = np.empty(world_draws.shape, dtype=np.int64)
     for row in range(len(worlds)):
-        for group in range(worlds.shape[1]):
+        for group in range(len(model.prior)):
             worlds[row, group] = quantile(model.prior[group], world_draws[row, group])
     return worlds
 
@@ -200,7 +199,7 @@ def boards_at(model: Model, world_draws: np.ndarray, value_draws: np.ndarray) ->
     """[row, node]: the values that uniform draws, per group and per node, select."""
     boards, worlds = np.empty(value_draws.shape), worlds_at(model, world_draws)
     for row in range(len(boards)):
-        for node in range(boards.shape[1]):
+        for node in range(len(model.group)):
             k = quantile(model.pmf[node, worlds[row, model.group[node]]], value_draws[row, node])
             boards[row, node] = model.values[node, k]
     return boards

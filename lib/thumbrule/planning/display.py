@@ -50,7 +50,8 @@ def graph_svg(problem: Problem) -> str:
     for node, ((x, y), texts) in enumerate(zip(at, labels)):
         fill = "#FBDCC3" if node in doubtful else "#DCE8F3"
         shapes.append(
-            f'<rect x="{x}" y="{y}" width="{BOX_WIDTH}" height="{BOX_HEIGHT}" rx="6" fill="{fill}"/>'
+            f'<rect x="{x}" y="{y}" width="{BOX_WIDTH}" height="{BOX_HEIGHT}" '
+            f'rx="6" fill="{fill}"/>'
         )
         for text, down, colour in zip(texts, (15, 29), ("#111", "#555")):
             label = escape(text if len(text) <= 20 else f"{text[:19]}…").replace("$", "&#36;")

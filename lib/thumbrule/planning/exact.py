@@ -1,6 +1,7 @@
 """The optimal strategy of the metalevel MDP."""
 
 from math import comb, log10
+from weakref import WeakSet
 
 import numpy as np
 
@@ -16,9 +17,11 @@ from thumbrule.planning.search import all_click_bounds, copy_memo, new_memo, new
 
 MAX_ROUTES = 256
 MAX_LOG10_STATES = 13  # before merging and pruning; past this it isn't worth trying
-MAX_WORK = 1_000_000_000  # some seconds. Counted, not timed, so that every machine agrees
+MAX_WORK = 600_000_000  # some seconds. Counted, not timed, so that every machine agrees
 MAX_SLOTS = 2**25  # 800 MB
 TOO_LARGE = "This problem is too large for the exact solver. Use method='bmps'."
+
+_given_up: WeakSet[Problem] = WeakSet()  # so that nobody waits twice for the same refusal
 
 
 def _log10_states(problem: Problem) -> float:
@@ -37,10 +40,8 @@ class ExactStrategy(GreedyStrategy):
     def __init__(self, problem: Problem, robust: bool = True) -> None:
         super().__init__(problem, robust)
         believed, model = self.believed, self.believed.model
-        if (
-            problem.graph.route_counts[-1] > MAX_ROUTES
-            or _log10_states(believed) > MAX_LOG10_STATES
-        ):
+        hopeless = problem.graph.route_counts[-1] > MAX_ROUTES or believed in _given_up
+        if hopeless or _log10_states(believed) > MAX_LOG10_STATES:
             raise TooLargeError(TOO_LARGE)
         self._alphabets = [
             row[:count].tolist() for row, count in zip(model.values, model.value_count)
@@ -62,6 +63,7 @@ class ExactStrategy(GreedyStrategy):
             if done == len(seen):
                 return values
             if self._memo.counters[1] > max_work or len(self._memo.gains) >= MAX_SLOTS:
+                _given_up.add(self.believed)
                 raise TooLargeError(TOO_LARGE)
             full, self._memo = self._memo, new_memo(min(MAX_SLOTS, 4 * len(self._memo.gains)))
             copy_memo(full, self._memo)

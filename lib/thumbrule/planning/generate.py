@@ -44,7 +44,7 @@ def random_problem(
     merging: float = 0.2,
     most_values: int = 4,
 ) -> Problem:
-    """Uneven depths, merging routes, non-zero means, overlapping supports, and `groups` in doubt."""
+    """Uneven depths, merging routes, non-zero means, overlapping supports, doubtful groups."""
     rng = np.random.default_rng(seed)
     names = [f"n{index}" for index in range(1, nodes + 1)]
     laws = {f"k{index}": _random_kind(rng, most_values) for index in range(1, kinds + 1)}

@@ -67,7 +67,7 @@ class Graph:
 
     @cached_property
     def is_leaf(self) -> np.ndarray:
-        return ~self.leads_to.any(axis=1)
+        return self.leads_to.sum(axis=1) == 0
 
     @cached_property
     def is_root(self) -> np.ndarray:

@@ -78,14 +78,19 @@ def build_routes(problem: Problem) -> Routes:
 def new_scratch(model: Model, routes: Routes) -> Scratch:
     (route_count, n), groups = routes.passes.shape, len(model.prior)
     return Scratch(
-        *np.zeros((4, n)),
-        *np.zeros((3, route_count)),
-        np.zeros(n, dtype=bool),
-        np.zeros(n, dtype=np.int64),
-        np.zeros(groups, dtype=bool),
-        np.zeros(groups, dtype=np.uint64),
-        np.zeros((routes.part.max() + 1, 2), dtype=np.uint64),
-        np.zeros(2, dtype=np.uint64),
+        worth=np.zeros(n),
+        low=np.zeros(n),
+        high=np.zeros(n),
+        uses=np.zeros(n, dtype=np.int64),
+        route_low=np.zeros(route_count),
+        route_high=np.zeros(route_count),
+        route_worth=np.zeros(route_count),
+        pivotal=np.zeros(n, dtype=bool),
+        kind=np.zeros(n, dtype=np.int64),
+        at_stake=np.zeros(groups, dtype=bool),
+        belief=np.zeros(groups, dtype=np.uint64),
+        part_keys=np.zeros((routes.part.max() + 1, 2), dtype=np.uint64),
+        key=np.zeros(2, dtype=np.uint64),
     )
 
 

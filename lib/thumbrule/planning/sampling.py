@@ -108,6 +108,6 @@ def sampled_gains(
                         own = value[
                             ALL if node < n and design.revealed[clicked, node] else NOW, node
                         ]
-                        _onward(edges, node, own, tables, onward, np.int64(SOME))
+                        _onward(edges, node, own, tables, onward, SOME)
                 vpi_sub[row, clicked] = max(0.0, _average(onward[SOME, n]) - stop)
     return vpi, vpi_sub

@@ -128,7 +128,7 @@ class WordsSection(Section):
     route: Name = "route"
     routes: Name | None = None
     unit: Name = "{}"
-    sets: dict[Name, SetSection] = Field({}, max_length=MAX_NODES)
+    sets: dict[Name, SetSection] = Field(default={}, max_length=MAX_NODES)
 
     @model_validator(mode="after")
     def _unit_has_a_place(self) -> Self:

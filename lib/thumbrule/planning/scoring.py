@@ -37,7 +37,8 @@ def exact_score(policy: Policy, problem: Problem, max_cells: int = TREE_CELLS) -
     n, model = len(problem.nodes), problem.model
     limit = min(problem.click_limit, policy.problem.click_limit)
     seen, last, memory = nothing_seen(problem), np.array([NO_CLICK]), policy.initial_memory(1)
-    mass, total, mirror = np.ones(1), 0.0, _mirror(policy, problem)
+    mass: np.ndarray = np.ones(1)
+    total, mirror = 0.0, _mirror(policy, problem)
     for turn in range(limit + 1):
         weights = np.eye(1, n + 1, n).repeat(len(seen), axis=0)
         if turn < limit:
@@ -72,14 +73,20 @@ def simulated_score(policy: Policy, problem: Problem, episodes: int, seed: int =
     return Score(float(shift + total / episodes), float(variance / episodes) ** 0.5)
 
 
-def score(policy: Policy, problem: Problem, episodes: int | None = None, seed: int = 0) -> Score:
+def score(
+    policy: Policy,
+    problem: Problem,
+    episodes: int | None = None,
+    seed: int = 0,
+    tree_cells: int = TREE_CELLS,
+) -> Score:
     """The expected score over `problem`'s worlds. `episodes` applies if the tree doesn't fit."""
     n = len(problem.nodes)
     # A state of a large problem costs more to decide, and its tree is less likely to end.
     scale = min(1.0, (12 / n) ** 1.5)
     exact = policy.known_score(problem)
     if exact is None:
-        exact = exact_score(policy, problem, int(TREE_CELLS * scale))
+        exact = exact_score(policy, problem, int(tree_cells * scale))
     if exact is not None:
         return Score(exact, 0.0)
     return simulated_score(

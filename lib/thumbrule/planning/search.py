@@ -30,7 +30,7 @@ def _slot(memo: Memo, first: np.uint64, second: np.uint64) -> int:
         if memo.keys[slot, 0] == first and memo.keys[slot, 1] == second:
             break
         slot = (slot + 1) & mask
-    return slot
+    return int(slot)
 
 
 @inner
@@ -70,15 +70,20 @@ class Stack(NamedTuple):
 def new_stack(model: Model, routes: Routes, frames: int) -> Stack:
     route_count, n = routes.passes.shape
     return Stack(
-        np.zeros((frames, *model.prior.shape)),
-        np.zeros((frames, route_count), np.int64),
-        np.zeros((frames, n)),
-        np.zeros((frames, 2), np.uint64),
-        *np.zeros((3, frames), np.int64),
-        *np.zeros((4, frames)),
-        np.zeros(n),
-        np.zeros(n, np.int64),
-        np.zeros(GRID),
+        posterior=np.zeros((frames, *model.prior.shape)),
+        live=np.zeros((frames, route_count), dtype=np.int64),
+        limit=np.zeros((frames, n)),
+        key=np.zeros((frames, 2), dtype=np.uint64),
+        live_count=np.zeros(frames, dtype=np.int64),
+        node=np.zeros(frames, dtype=np.int64),
+        outcome=np.zeros(frames, dtype=np.int64),
+        chance=np.zeros(frames),
+        sum=np.zeros(frames),
+        stop=np.zeros(frames),
+        best=np.zeros(frames),
+        state=np.zeros(n),
+        part_rows=np.zeros(n, dtype=np.int64),
+        others=np.zeros(GRID),
     )
 
 
@@ -143,7 +148,9 @@ def solve_states(
         while frame >= 0:
             value = np.nan
             if entering:
-                memo.counters[1] += len(t.state) + t.live_count[frame] ** 2 // 2 + model.prior.size
+                memo.counters[1] += (
+                    40 + 2 * len(t.state) + t.live_count[frame] ** 2 // 8 + model.prior.size
+                )
                 if 2 * memo.counters[0] > len(memo.gains) or memo.counters[1] > max_work:
                     return row
                 posterior, limit, left = t.posterior[frame], t.limit[frame], clicks_left - frame

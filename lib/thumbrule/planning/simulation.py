@@ -46,7 +46,7 @@ def play(
     rows, last, memory = np.arange(count), np.full(count, NO_CLICK), policy.initial_memory(count)
     for turn in range(limit):
         weights, memory = policy.act(seen.take(rows, axis=0), last, memory)
-        actions = _sample(weights, rng.random(count)[rows])
+        actions = _sample(weights, rng.random((len(boards),))[rows])
         going = np.flatnonzero(actions < n)
         if not len(going):
             break

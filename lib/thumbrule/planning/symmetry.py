@@ -12,7 +12,7 @@ def independent_parts(problem: Problem) -> np.ndarray:
     """Label nodes 0, 1, ... so that no route and no uncertain group has two labels."""
     group = _uncertain_group(problem)
     linked = problem.graph.shares_route | (group[:, None] == group) & (group > 0)
-    labels, previous = np.arange(len(group)), None
+    labels, previous = np.arange(len(group)), np.empty(0)
     while not np.array_equal(labels, previous):
         labels, previous = np.where(linked, labels, len(group)).min(axis=1), labels
     return np.unique(labels, return_inverse=True)[1]

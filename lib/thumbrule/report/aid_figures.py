@@ -45,6 +45,7 @@ def sweep_figure(sweep: pd.DataFrame) -> Figure:
         )
     axes.axvline(1, color=GREY, linestyle=":", label="The bias model is right")
     axes.set_xscale("symlog", linthresh=0.125, base=2, linscale=1)
+    axes.set_xlim(left=-0.02)
     axes.set_xticks(sweep["doubt"], [f"{doubt:g}" for doubt in sweep["doubt"]])
     axes.set(
         xlabel="True odds that the description is wrong, as a multiple of the modelled odds",

@@ -30,9 +30,9 @@ def _draw(
             colour, width = (GREEN, 3) if {node, child} <= travelled else (GREY, 0.6)
             axes.plot(*at[[node, child]].T, color=colour, linewidth=width, zorder=width / 10)
     colours = [KIND_COLOURS[kind] for kind in problem.description]
-    axes.scatter(*at.T, s=620, c=[*colours, "white"], edgecolors=GREY, zorder=2)
-    for point, label in zip(at, [*labels, "start"]):
-        axes.text(*point, label, ha="center", va="center", fontsize=9, color=INK)
+    axes.scatter(at[:, 0], at[:, 1], s=620, c=[*colours, "white"], edgecolors=GREY, zorder=2)
+    for (x, y), label in zip(at, [*labels, "start"]):
+        axes.text(x, y, label, ha="center", va="center", fontsize=9, color=INK)
     axes.margins(0.16, 0.13)
     axes.set_axis_off()
     return at
@@ -48,7 +48,7 @@ def kinds_figure(problems: Mapping[str, Problem]) -> Figure:
 
 
 def clicks_figure(episodes: Mapping[tuple[str, str], tuple[Problem, Episodes]]) -> Figure:
-    """A row per true environment and a column per strategy; red numbers give the order of clicks."""
+    """A row per true environment and a column per strategy. Red numbers order the clicks."""
     rows = len({environment for environment, _ in episodes})
     columns = len(episodes) // rows
     figure, axes = new_figure(rows, columns, size=(3.9 * columns, 3.3 * rows), squeeze=False)

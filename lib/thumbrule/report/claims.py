@@ -21,7 +21,7 @@ VERDICTS = {
     "match": "Ours rounds to the printed value, or meets the printed bound. 'About' allows 10%.",
     "last digit": "After rounding, ours is one unit off in the last printed digit.",
     "within noise": "A sampled figure, within three standard errors of ours.",
-    "different method": "This profile doesn't use the paper's networks, so the two aren't comparable.",
+    "different method": "Not comparable: this profile doesn't use the paper's networks.",
     "not checked": "The data are public, but could not be reached in this run.",
     "never published": "The data behind it were never made public.",
     "not computable": "A fact of the design, or a figure that the public data can't give.",

@@ -8,13 +8,15 @@ from pathlib import Path
 
 from thumbrule.errors import InputError
 from thumbrule.workflow.layout import find_root, results_folder
-from thumbrule.workflow.pipeline import pipeline_path, write_pipeline
+from thumbrule.workflow.pipeline import check_in_step, pipeline_path, write_pipeline
 from thumbrule.workflow.settings import check_profile, read_params
 
 
 def run(root: Path, stage: str, profile: str) -> int:
     from thumbrule.workflow.runner import StageError, run_notebook
 
+    if os.environ.get("DVC_STAGE"):
+        check_in_step(root, stage, profile)
     try:
         run_notebook(root, stage, profile)
     except StageError as error:

@@ -22,4 +22,4 @@ def results_folder(profile: str) -> Path:
 def notebooks(root: Path) -> dict[str, Path]:
     """Each stage's notebook, in reading order: `07_some_name.ipynb` is the stage `some_name`."""
     paths = sorted(root.glob("notebooks/[0-9][0-9]_*.ipynb"))
-    return {path.stem[3:]: path for path in paths}
+    return {path.stem[3:]: path for path in paths if path.stem[3:].isidentifier()}

@@ -8,6 +8,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
+from thumbrule.errors import InputError
 from thumbrule.files import write_whole
 from thumbrule.sources import closure, imported_modules
 from thumbrule.workflow.layout import notebooks, results_folder
@@ -74,6 +75,16 @@ def pipeline_text(root: Path, profile: str) -> str:
     yaml.width = 200
     yaml.dump(pipeline, text)
     return HEADER + text.getvalue()
+
+
+def check_in_step(root: Path, name: str, profile: str) -> None:
+    """Refuse to let DVC record a result under dependencies that are no longer the stage's."""
+    listed = YAML(typ="safe").load(root / pipeline_path(profile))["stages"].get(name)
+    if listed != stage_entry(root, name, profile):
+        raise InputError(
+            f"The stage '{name}' no longer uses what dvc.yaml says it does. Run `make stages`, "
+            f"or `python -m thumbrule.workflow stages {profile}`."
+        )
 
 
 def write_pipeline(root: Path, profile: str) -> Path:

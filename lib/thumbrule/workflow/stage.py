@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import io
 import json
+import subprocess
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -138,9 +140,6 @@ class Stage:
 
 
 def run_stage(root: Path, stage: str, profile: str) -> None:
-    import subprocess
-    import sys
-
     command = [sys.executable, "-m", "thumbrule.workflow", "run", stage, profile]
     if subprocess.run(command, cwd=root, check=False).returncode:
         raise InputError(f"This notebook needs the results of the stage '{stage}', which failed.")

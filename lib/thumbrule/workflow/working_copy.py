@@ -1,31 +1,12 @@
 """`thumbrule init`: a working copy of the workflow, from the installed package."""
 
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
 from thumbrule.errors import InputError
 from thumbrule.sources import PACKAGE
 
-# pyproject.toml packs the same paths into a wheel's `_workflow` folder.
-WORKFLOW = (
-    ".dvc/.gitignore",
-    ".dvc/config",
-    ".dvcignore",
-    ".gitattributes",
-    ".gitignore",
-    "LICENSE",
-    "Makefile",
-    "README.md",
-    "data/own/.gitignore",
-    "data/published",
-    "docs",
-    "dvc.yaml",
-    "environment.yml",
-    "notebooks",
-    "params.yaml",
-    "problems",
-    "pyproject.toml",
-)
 LEFTOVERS = {"__pycache__", ".ipynb_checkpoints", "_workflow"}
 
 
@@ -44,10 +25,13 @@ def write_working_copy(folder: Path) -> tuple[list[str], list[str]]:
     source = packed if packed.is_dir() else PACKAGE.parents[1]
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder.")
-    files = [
-        *_files(PACKAGE, "lib/thumbrule"),
-        *(f for name in WORKFLOW for f in _files(source / name, name)),
+    # One list, in pyproject.toml, says what goes into a wheel and what comes out of it.
+    build = tomllib.loads((source / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["hatch"][
+        "build"
     ]
+    files = list(_files(PACKAGE, "lib/thumbrule"))
+    for name in build["targets"]["wheel"]["force-include"]:
+        files += _files(source / name, name)
     written, kept = [], []
     for path, name in files:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

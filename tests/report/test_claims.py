@@ -1,0 +1,78 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from thumbrule.errors import InputError
+from thumbrule.files import write_table
+from thumbrule.report.claims import claims_table, verdict
+from thumbrule.report.episodes import compare_returns
+from thumbrule.report.page import render_report
+
+
+@pytest.mark.parametrize(
+    "paper, ours, se, expected",
+    [
+        ("35.9", 35.8649, None, "match"),
+        ("838", 837.5, None, "match"),
+        ("35.6", 35.6545, None, "last digit"),
+        ("0.00", -0.0089, None, "last digit"),
+        (".075", 0.0775, None, "differs"),
+        ("53.25", 53.146, 0.2, "within noise"),
+        ("53.25", 52.5, 0.2, "differs"),
+        ("< .001", 0.0009, None, "match"),
+        ("<.001", 0.001, None, "differs"),
+        ("<=.01", 0.01, None, "match"),
+        ("> 0.98", 0.975, 0.01, "within noise"),
+        ("about 85", 80, None, "match"),
+        ("-0.8 to -0.3", [-0.8, -0.6], None, "differs"),
+        ("0 to 1", [0, 1], None, "match"),
+        ("1", float("nan"), 1, "differs"),
+    ],
+)
+def test_verdicts(paper, ours, se, expected):
+    assert verdict(paper, ours, se) == expected
+
+
+PUBLISHED = pd.DataFrame(
+    {"id": ["a1", "a2", "b1"], "section": "1", "quantity": "q", "paper": "1.0", "source": "s"}
+)
+
+
+def record(values, unchecked=(), findings=()):
+    claims = {
+        id: {"value": v, "se": None, "note": "", "different_method": False}
+        for id, v in values.items()
+    }
+    why = {pattern: {"verdict": "never published", "note": "why"} for pattern in unchecked}
+    return {"claims": claims, "unchecked": why, "figures": {}, "findings": findings}
+
+
+def test_a_value_outranks_a_reason_and_no_row_is_left_out():
+    table = claims_table(PUBLISHED, {"01": record({"a1": 1.0}), "02": record({}, ["a*"])})
+    assert table["verdict"].tolist() == ["match", "never published", "not checked"]
+
+
+def test_a_misspelt_id_is_named():
+    with pytest.raises(InputError, match="'a11'"):
+        claims_table(PUBLISHED, {"01": record({"a11": 1.0})})
+
+
+def test_text_stays_text_in_the_report_and_in_a_spreadsheet(tmp_path):
+    records = {"01": record({}, findings=["<script>alert(1)</script>"])}
+    page = render_report("default", claims_table(PUBLISHED, records), pd.DataFrame(), records)
+    assert "<script" not in page
+    assert "&lt;script&gt;" in page
+    write_table(
+        tmp_path / "t.csv", pd.DataFrame({"=name": ["=1+1", "-2+3", "-34.78"], "x": [-1, 0, 1]})
+    )
+    assert (tmp_path / "t.csv").read_text() == "'=name,x\n'=1+1,-1\n'-2+3,0\n-34.78,1\n"
+
+
+def test_comparison_equals_scipy():
+    a, b = np.random.default_rng(0).normal([[0], [0.3]], 1, (2, 200))
+    result, expected = compare_returns(a, b), stats.ttest_ind(a, b)
+    assert (result["t"], result["df"], result["p"]) == pytest.approx(
+        (expected.statistic, 398, expected.pvalue)
+    )
+    assert result["d"] == pytest.approx(abs(expected.statistic) * (2 / 200) ** 0.5)

@@ -1,0 +1,111 @@
+import json
+import os
+import re
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import venv
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from packaging.requirements import Requirement
+from ruamel.yaml import YAML
+
+from thumbrule.cli import main
+
+ROOT = Path(__file__).parents[2]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+CONDA_NAMES = {"pytorch-cpu": "torch", "matplotlib-base": "matplotlib", "dask-core": "dask"}
+
+
+def requirements(lines):
+    return {(r := Requirement(line)).name: r.specifier for line in lines}
+
+
+def test_conda_environment_has_the_same_requirements():
+    *conda, pip = YAML(typ="safe").load(ROOT / "environment.yml")["dependencies"]
+    listed = requirements(line for line in [*conda, *pip["pip"]] if not line.startswith("-e"))
+    assert listed.pop("python") == PROJECT["requires-python"] + ",<3.12"
+    listed = {CONDA_NAMES.get(name, name): versions for name, versions in listed.items()}
+    assert listed == requirements([*PROJECT["dependencies"], "jupyterlab", "pip"])
+
+
+def test_every_requirement_is_pinned_to_a_version_that_it_allows():
+    extras = PROJECT["optional-dependencies"]
+    allowed = requirements([*PROJECT["dependencies"], *extras["dev"]])
+    pins = dict(
+        line.split("==") for line in [*PROJECT["dependencies"], *extras["pinned"]] if "==" in line
+    )
+    assert pins.keys() == allowed.keys()
+    assert all(version in allowed[name] for name, version in pins.items())
+
+
+def test_init_never_overwrites(tmp_path, capsys):
+    (tmp_path / "params.yaml").write_text("mine")
+    assert main(["init", str(tmp_path), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["kept"] == ["params.yaml"]
+    assert (tmp_path / "params.yaml").read_text() == "mine"
+    assert (tmp_path / "dvc.yaml").read_text() == (ROOT / "dvc.yaml").read_text()
+
+
+def install(source, folder):
+    """A new environment with this package alone. It borrows the dependencies, to stay offline."""
+    venv.create(folder)
+    python = folder / "bin" / "python"
+    (site,) = folder.glob("lib/*/site-packages")
+    (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    pip = [
+        python,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--no-deps",
+        "--no-build-isolation",
+        "--no-index",
+        "--ignore-installed",
+    ]
+    subprocess.run([*pip, source], check=True)
+    assert (site / "thumbrule" / "_workflow" / "dvc.yaml").exists()
+    return folder / "bin"
+
+
+@pytest.mark.slow
+def test_every_notebook_runs_in_a_working_copy_from_a_wheel(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
+        cwd=ROOT,
+        check=True,
+    )
+    programs, study = install(next(tmp_path.glob("*.whl")), tmp_path / "env"), tmp_path / "my study"
+    subprocess.run([programs / "thumbrule", "init", study], check=True)
+    subprocess.run(
+        [programs / "python", "-m", "thumbrule.workflow", "repro", "smoke"], cwd=study, check=True
+    )
+    results = study / "data" / "smoke"
+    claims, scores = (pd.read_csv(results / f"{name}.csv") for name in ("claims", "scores"))
+    assert not (claims["note"] == "No notebook computes it.").any()
+    has_data = any(Path(os.environ["THUMBRULE_DATA"]).iterdir())
+    assert claims.set_index("id")["verdict"]["e2_roadtrip_fsq_U"] == (
+        "match" if has_data else "not checked"
+    )
+    planning = scores[scores["task"] != "risky"].set_index("task")
+    ceiling = planning.query("method == 'exact' and robust")["score"]
+    assert (planning["score"] - 4 * planning["se"] <= ceiling[planning.index] + 1e-9).all()
+    links = re.findall(r'href="(notebooks/[^"]+)"', (results / "report.html").read_text())
+    assert links
+    assert all((results / link).exists() for link in links)
+    assert not (study / "data" / "results").exists()
+
+
+@pytest.mark.slow
+def test_aid_from_a_git_install(tmp_path):
+    if not (ROOT / ".git").exists():
+        pytest.skip("not a git checkout")
+    programs = install(f"git+{ROOT.as_uri()}", tmp_path / "env")
+    output = subprocess.check_output(
+        [programs / "thumbrule", "aid", "road_trip", "--json"], cwd=tmp_path
+    )
+    assert json.loads(output)["share"] > 0.95

@@ -1,0 +1,52 @@
+import os
+import signal
+
+import pandas as pd
+import pytest
+from distributed import LocalCluster
+
+from thumbrule.learners.planning_study import StrategySettings, _train_and_score
+from thumbrule.parallel import run_jobs
+
+SETTINGS = StrategySettings(
+    search_calls=3, training_episodes=200, p_thresh=0.99, share_weights=True, random_episodes=500
+)
+JOBS = [
+    ("web", [name], method, True, SETTINGS, 7)
+    for name in ("MMH", "HHH")
+    for method in ("bmps", "random")
+]
+
+
+def table(results):
+    return pd.DataFrame([row for rows in results for row in rows])
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return table(_train_and_score(*job) for job in JOBS)
+
+
+def test_local_workers_change_nothing(expected, monkeypatch):
+    monkeypatch.setenv("THUMBRULE_WORKERS", "2")
+    assert table(run_jobs(_train_and_score, JOBS, "test")).equals(expected)
+
+
+def test_a_dask_cluster_changes_nothing_even_if_a_worker_is_killed(expected, monkeypatch, tmp_path):
+    doomed, tester = tmp_path / "doomed", os.getpid()
+    doomed.touch()
+
+    def job(index, *arguments):
+        assert os.getpid() != tester
+        if index == 2 and doomed.exists():
+            doomed.unlink()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return _train_and_score(*arguments)
+
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        monkeypatch.setenv("THUMBRULE_SCHEDULER", cluster.scheduler_address)
+        results = run_jobs(job, [(index, *j) for index, j in enumerate(JOBS)], "test")
+    assert not doomed.exists()
+    assert table(results).equals(expected)
