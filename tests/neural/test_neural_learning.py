@@ -129,9 +129,11 @@ def test_an_interrupted_run_resumes_to_the_same_network(
         PlanningArena([problem], True, published),
         recipe_for(method, "planning", published),
     )
-    recipe, path = replace(recipe, episodes=6 * recipe.actors), tmp_path / "checkpoint"
+    recipe, path = (
+        replace(recipe, episodes=6 * recipe.actors, validation=50),
+        tmp_path / "checkpoint",
+    )
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(training, "VALIDATION_GAMES", 50)
     whole, advance, rounds = train(arena, recipe), Training.advance, []
 
     def advance_until_interrupted(run):
@@ -159,6 +161,20 @@ def test_the_published_networks_have_the_papers_layers():
     assert [layer.out_features for layer in drqn.convolutions] == [32, 64, 128, 200]
     assert (drqn.lstm.input_size, drqn.lstm.hidden_size) == (200, 200)
     assert (meta_rl.lstm.input_size, meta_rl.lstm.hidden_size) == (264 + 9 + 1, 400)
+
+
+def test_a_checkpoint_never_overwrites_a_saved_strategy(problem, tmp_path):
+    thumbrule.discover(problem, "random").save(tmp_path / "file")
+    with pytest.raises(InputError, match="is a saved strategy"):
+        train_strategy(problem, "drqn", checkpoint=tmp_path / "file")
+
+
+def test_a_large_problem_gets_as_many_updates_on_smaller_batches():
+    full = recipe_for("drqn", "planning")
+    small = full.fitted_to(cells=400, clicks=400)
+    assert full.fitted_to(cells=12, clicks=12) == full
+    assert (small.batch, small.actors, small.buffer) == (1, 8, 32)
+    assert small.episodes == pytest.approx(full.episodes / full.batch, abs=1)
 
 
 def test_a_device_that_is_not_there_is_named(problem):

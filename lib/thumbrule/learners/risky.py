@@ -163,7 +163,7 @@ def train_policy(
         from thumbrule.learners.neural.risky import NetworkPolicy, RiskyArena
         from thumbrule.learners.neural.training import train
 
-        recipe = recipe_for(method, "risky", length=length)
+        recipe = recipe_for(method, "risky", length=length).fitted_to(task.cells, task.cells)
         return NetworkPolicy(train(RiskyArena([task], beliefs), recipe, seed, device).network)
     return fit_bmps(task, beliefs, seed, int(np.ceil(EPISODES * length)), myopic=method == "myopic")
 

@@ -25,7 +25,7 @@ REFERENCES = {
 
 def risky_scores_figure(scores: pd.DataFrame) -> Figure:
     """The risky rows of scores.csv, a panel for each condition."""
-    figure, axes = new_figure(2, 2, size=(10, 6.8), sharey="row")
+    figure, axes = new_figure(2, 2, size=(11.5, 6.8), sharey="row")
     conditions = scores[scores["condition"] != "all"].groupby("condition")
     for panel, (condition, rows) in zip(axes.flat, conditions):
         draw_score_bars(panel, rows[~rows["method"].str.startswith("bmps_")])

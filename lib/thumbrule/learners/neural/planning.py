@@ -19,7 +19,7 @@ from thumbrule.planning.problem import Problem
 from thumbrule.planning.routes import best_avoiding, best_onward, best_through
 
 OTHER_VALUES = 4  # over which a click's reward is averaged
-_CHUNK = 4096  # states that a network decides at once
+_CHUNK_CELLS = 20_000  # states x nodes that a network decides at once
 
 
 @kernel
@@ -63,7 +63,8 @@ class View:
         ]
         others = np.array(relations) & ~np.eye(nodes, dtype=bool)
         sizes = np.sqrt(others.sum(axis=3, keepdims=True).clip(1))
-        self.relations = (others / sizes).transpose(0, 2, 1, 3).astype(np.float32)
+        by_node = (others / sizes).transpose(0, 2, 1, 3).astype(np.float32)
+        self.relations = by_node.reshape(len(problems), -1, nodes)
         blank = nothing_seen(self.problem)
         first = self.observe(blank, np.zeros_like(blank), np.array([NO_CLICK]), np.array([0]))
         group = min(size for size in range(1, nodes + 1) if nodes % size == 0 and size**2 >= nodes)
@@ -95,8 +96,10 @@ class View:
         # What each node tells its relatives: siblings, those on its routes, those described alike.
         told = np.stack([~hidden, hidden * spread, ~hidden * np.abs(change), surprise], axis=2)
         told = np.concatenate([told, np.tanh(8 * told[..., 3:])], axis=2, dtype=np.float32)
-        relations = self.relations.reshape(len(self.relations), -1, hidden.shape[1])
-        heard = (relations[described] @ told).reshape(*hidden.shape, -1)
+        heard = np.empty((*hidden.shape, 3 * told.shape[2]), np.float32)
+        for index, relations in enumerate(self.relations):
+            rows = described == index
+            heard[rows] = (relations @ told[rows]).reshape(-1, *heard.shape[1:])
         cells = np.concatenate([np.stack(own, axis=2), heard], axis=2, dtype=np.float32)
         return cells, np.hstack([~hidden, change, surprise]) / 2
 
@@ -180,8 +183,9 @@ class NetworkStrategy(Strategy):
         self, seen: np.ndarray, last: np.ndarray, memory: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         actions, after = np.empty(len(seen), int), np.empty_like(memory)
+        chunk = _CHUNK_CELLS // seen.shape[1]
         with one_thread():
-            for rows in (slice(first, first + _CHUNK) for first in range(0, len(seen), _CHUNK)):
+            for rows in (slice(first, first + chunk) for first in range(0, len(seen), chunk)):
                 states, described = seen[rows], np.zeros_like(last[rows])
                 observation = self.view.observe(states, self.worths(states), last[rows], described)
                 scores, after[rows] = self.network.step(observation, memory[rows])
@@ -217,6 +221,7 @@ def train_strategy(
 ) -> NetworkStrategy:
     """`length` scales the training. With a `checkpoint` file, an interrupted run resumes."""
     arena, recipe = PlanningArena([problem], robust), recipe_for(method, "planning", length=length)
+    recipe = recipe.fitted_to(len(problem.nodes), problem.click_limit)
     trained = train(arena, recipe, seed, device, Path(checkpoint) if checkpoint else None)
     return network_strategy(problem, robust, trained.network)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from thumbrule.errors import InputError, suggestion
 
 METHODS = ("drqn", "meta_rl")
+FULL_BATCH_WORK = 32 * 32  # cells times the most clicks in an episode
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,18 @@ class Recipe:
     buffer: int = 0  # episodes that DRQN can replay
     filters: tuple[int, ...] = ()  # of the paper's convolutions; none for the cell network
     memory: int = 32  # LSTM units
+    validation: int = 1000  # games behind each point of the learning curve
 
     @property
     def as_published(self) -> bool:
         """Raw inputs and rewards, a constant learning rate, and early stopping."""
         return bool(self.filters)
+
+    def fitted_to(self, cells: int, clicks: int) -> "Recipe":
+        """As many updates on smaller batches, so that a large task fits in memory and time."""
+        batch = max(1, min(self.batch, self.batch * FULL_BATCH_WORK // max(1, cells * clicks)))
+        sizes = "episodes", "actors", "batch", "buffer", "validation"
+        return replace(self, **{n: -(-getattr(self, n) * batch // self.batch) for n in sizes})
 
 
 _FAST_DRQN = Recipe(

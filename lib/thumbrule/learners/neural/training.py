@@ -20,7 +20,6 @@ from thumbrule.sources import digest
 from thumbrule.storage import Stored, read_strategy, write_strategy
 
 CURVE_POINTS = 20
-VALIDATION_GAMES = 1000
 CHECKPOINT_SECONDS = 30.0
 MAX_GRADIENT = 5.0
 
@@ -54,7 +53,8 @@ class Training:
     def _fingerprint(self) -> str:
         """Differs if the code, the recipe, the seed or the arena's games do."""
         rng = np.random.default_rng(self.seed)
-        games, _ = play(self.network, self.arena, 256, partial(self.learner.explore, rng=rng), rng)
+        explore = partial(self.learner.explore, rng=rng)
+        games, _ = play(self.network, self.arena, self.recipe.validation // 4 + 1, explore, rng)
         setup = f"{digest(Path(__file__))} {self.recipe} {self.seed}".encode()
         return hashlib.sha256(
             b"".join([setup, *(c.tobytes() for c in games.columns())])
@@ -62,7 +62,7 @@ class Training:
 
     def _validate(self) -> float:
         rng = np.random.default_rng([self.seed, 1])
-        return play(self.network, self.arena, VALIDATION_GAMES, greedy, rng)[1]
+        return play(self.network, self.arena, self.recipe.validation, greedy, rng)[1]
 
     def advance(self) -> None:
         """One round: the actors each play an episode, and the network learns."""
@@ -101,12 +101,14 @@ class Training:
                 columns = Experience.joined(replay).columns()
                 arrays |= {f"replay/{index}": column for index, column in enumerate(columns)}
         state = {"done": self.done, "curve": self.curve, "rng": self.rng.bit_generator.state}
-        write_strategy(path, Stored(self.fingerprint, state, arrays))
+        write_strategy(path, Stored("checkpoint", state | {"run": self.fingerprint}, arrays))
 
     def resume(self, path: Path) -> None:
         """A checkpoint of some other run is ignored."""
-        fingerprint, state, arrays = read_strategy(path)
-        if fingerprint != self.fingerprint:
+        kind, state, arrays = read_strategy(path)
+        if kind != "checkpoint":
+            raise InputError(f"{path} is a saved strategy. Name another file for checkpoints.")
+        if state["run"] != self.fingerprint:
             return
         parts: dict[str, dict[str, np.ndarray]] = {}
         for name, array in arrays.items():
@@ -133,6 +135,8 @@ def train(
         run, saved_at = Training(arena, recipe, seed, device), time.monotonic()
         if checkpoint and checkpoint.exists():
             run.resume(checkpoint)
+        elif checkpoint:
+            checkpoint.parent.mkdir(parents=True, exist_ok=True)
         for _ in progress(range(run.done, run.rounds), f"Training {recipe.method}"):
             run.advance()
             due = run.done == run.rounds or time.monotonic() - saved_at >= CHECKPOINT_SECONDS
