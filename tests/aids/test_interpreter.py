@@ -122,8 +122,8 @@ def test_predicates_equal_their_definitions(seed, n):
         p.Shows(Relation.BRANCH, p.Beyond(1), twice=True): [
             i for i in range(n) if gains(relatives[i]) > 1
         ],
-        p.Leads(2): list(range(n)) * (best - second > 2 + 1e-9),
-        Not(p.BestReaches(5)): list(range(n)) * (best < 5 - 1e-9),
+        p.Leads(2): list(range(n)) * bool(best - second > 2 + 1e-9),
+        Not(p.BestReaches(5)): list(range(n)) * bool(best < 5 - 1e-9),
         Among((HIDDEN,), (Rank.BEST_ROUTE,)): top({i: through[i] for i in hidden}),
     }
     if n < 10:

@@ -62,7 +62,7 @@ class BruteForce:
         return total - self.best(means)
 
     def follow(self, allowed_clicks, route, seen=()):
-        """The score of picking uniformly among `allowed_clicks(seen)`, then taking `route(seen)`."""
+        """The score of picking uniformly from `allowed_clicks(seen)`, then `route(seen)`."""
         names, seen = self.problem.nodes, dict(seen)
         state, scores = tuple(map(seen.get, names)), []
         for name in allowed_clicks(seen):

@@ -34,7 +34,12 @@ stage = Stage("second", profile)
 number = stage.input("first", "number.txt").read_text()
 stage.output("sum.txt").write_text(str(int(number) + stage.seed))
 """
-PARAMS = "seed: 1\ndefault: {first: {number: 2}}\nsmoke: {first: {number: 3}}\npaper: {first: {number: 4}}\n"
+PARAMS = """\
+seed: 1
+default: {first: {number: 2}}
+smoke: {first: {number: 3}}
+paper: {first: {number: 4}}
+"""
 
 
 @pytest.fixture

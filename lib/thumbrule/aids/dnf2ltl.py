@@ -79,20 +79,21 @@ def _with_exit(
     cut_short = [(s.after, s.decisions) for s in segments if s.after is not None and left[s.after]]
     if not cut_short:
         return procedure
-    if all(len(s.decisions) == 1 for s in segments):
-        return procedure.with_step(index, Step((label,), once=True))
+    options = []
+    # In a loop, single clicks run together wherever the steps between them are skipped.
+    if 2 * sum(len(s.decisions) == 1 for s in segments) >= len(segments):
+        options.append(procedure.with_step(index, Step((label,), once=True)))
     elected, unanimous = evidence.elect(cut_short)
-    if not elected:
-        return None
     # A literal that the exit makes redundant is dropped, so such exits are preferred.
     repeats = [either for either in elected if any(p.negation(c) in label for c in either)]
-    options = [
+    exits = [
         procedure.with_step(
             index, Step((tuple(q for q in label if p.negation(q) not in either),), either)
         )
         for either in repeats or elected
     ]
-    return evidence.likeliest(options[:MAX_TIED]) if unanimous else evidence.most_rewarding(options)
+    options += exits[:MAX_TIED] if unanimous or not exits else [evidence.most_rewarding(exits)]
+    return evidence.likeliest(options) if options else None
 
 
 def _with_guards(evidence: Evidence, procedure: Procedure, plan: Plan) -> Procedure:

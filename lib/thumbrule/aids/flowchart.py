@@ -8,7 +8,17 @@ from dataclasses import dataclass
 from thumbrule.aids.facts import Facts
 from thumbrule.aids.paper_method import derive
 from thumbrule.aids.phrases import Phrases
-from thumbrule.aids.predicates import Dnf, is_condition, negation, unsigned
+from thumbrule.aids.predicates import (
+    HIDDEN,
+    Among,
+    Dnf,
+    Not,
+    Observed,
+    Predicate,
+    is_condition,
+    negation,
+    unsigned,
+)
 from thumbrule.aids.vocabulary import Vocabulary, a, sentence
 from thumbrule.planning.policy import Strategy
 from thumbrule.report.flowchart import Box, flowchart_figure
@@ -62,12 +72,30 @@ def _box(dnf: Dnf, say: Phrases) -> Box:
     return Box(f"Is it true that {claim}?", branches)
 
 
+def _about_hidden_nodes(dnf: Dnf) -> Dnf:
+    """The formula without the questions that are settled for a node known to be hidden."""
+
+    def simplified(predicate: Predicate) -> Predicate | bool:
+        core, sign = unsigned(predicate), not isinstance(predicate, Not)
+        if core == Observed():
+            return not sign
+        if not isinstance(core, Among) or core.selectors:
+            return predicate
+        rest = Among(tuple(literal for literal in core.literals if literal != HIDDEN))
+        return sign if not rest.literals else rest if sign else Not(rest)
+
+    terms = [[simplified(predicate) for predicate in term] for term in dnf]
+    return tuple(
+        tuple(q for q in term if not isinstance(q, bool)) for term in terms if False not in term
+    )
+
+
 def flowchart(dnf: Dnf, facts: Facts) -> Flowchart:
     say = Phrases(Vocabulary(facts))
     heading = (
         f"Think of {a('hidden ' + say.w.item)}, and follow the arrows. Stop when none gets through."
     )
-    root = _box(dnf, say)
+    root = _box(_about_hidden_nodes(dnf), say)
     return Flowchart(heading, root, [*say.notes, say.v.choice()])
 
 

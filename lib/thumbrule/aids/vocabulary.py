@@ -10,6 +10,7 @@ import numpy as np
 from thumbrule.aids.facts import Facts
 from thumbrule.aids.predicates import Rank
 from thumbrule.planning.words import Words
+from thumbrule.planning.worlds import Group
 
 MAX_LISTED = 6
 
@@ -127,46 +128,40 @@ class Vocabulary:
     @cached_property
     def worlds(self) -> list[str]:
         """What the values seen can tell about the kinds of other nodes."""
-        problem, notes = self.problem, []
-        used = set(problem.description) | {
-            k for g in problem.groups for kinds in g.kinds for k in kinds
-        }
-        laws = (
-            f"{kind} shows {listing(map(self.amount, law.values), 'or')}"
-            + (
-                f" (chances {', '.join(f'{q:.0%}' for q in law.probabilities)})"
-                if len(set(law.probabilities)) > 1
-                else ""
-            )
-            for kind, law in problem.distributions.items()
-            if kind in used
-        )
-        notes.append(f"Each {self.words.item} is of one kind: {'; '.join(laws)}.")
-        for group in problem.groups:
-            names = listing(problem.nodes[node] for node in group.nodes)
-            shared = all(len(set(kinds)) == 1 for kinds in group.kinds)
-            options = (
-                f"{kinds[0] if shared else ', '.join(kinds)} ({chance:.0%})"
-                for chance, kinds in sorted(
-                    zip(group.probabilities, group.kinds), key=lambda w: -w[0]
-                )
-            )
-            if shared:
-                verb = "is" if len(group.nodes) == 1 else "are of the same kind:"
-                notes.append(f"{names} {verb} {listing(options, 'or')}.")
-            else:
-                notes.append(
-                    f"The kinds of {names} follow one of these patterns: {'; '.join(options)}."
-                )
+        problem = self.problem
         grouped = {node for group in problem.groups for node in group.nodes}
-        sure = [
-            f"{name} is {kind}"
-            for n, (name, kind) in enumerate(zip(problem.nodes, problem.description))
-            if n not in grouped
-        ]
-        notes += [f"The other kinds are certain: {', '.join(sure)}."] if sure else []
+        sure = {n: kind for n, kind in enumerate(problem.description) if n not in grouped}
+        used = {*sure.values(), *(k for g in problem.groups for kinds in g.kinds for k in kinds)}
+        laws = (self._law(kind) for kind in problem.distributions if kind in used)
         return [
-            *notes,
-            "As you go, rule out whatever doesn't fit what you have seen, and favour what fits "
-            "it best.",
+            f"Each {self.words.item} is of one kind: {'; '.join(laws)}.",
+            *([f"These kinds are certain: {self._placed(sure)}."] if sure else []),
+            *(note for group in problem.groups for note in self._doubts(group)),
+            "As you go, cross out whatever doesn't fit what you have seen, and favour what fits "
+            "best.",
+        ]
+
+    def _law(self, kind: str) -> str:
+        law = self.problem.distributions[kind]
+        uneven = len(set(law.probabilities)) > 1
+        chances = [f" ({chance:.0%})" * uneven for chance in law.probabilities]
+        values = (self.amount(value) + chance for value, chance in zip(law.values, chances))
+        return f"{kind} shows {listing(values, 'or')}"
+
+    def _placed(self, kinds: dict[int, str]) -> str:
+        return "; ".join(
+            f"{kind} at {listing(self.problem.nodes[n] for n in kinds if kinds[n] == kind)}"
+            for kind in self.problem.distributions
+            if kind in kinds.values()
+        )
+
+    def _doubts(self, group: Group) -> list[str]:
+        worlds = sorted(zip(group.probabilities, group.kinds), key=lambda world: -world[0])
+        if any(len(set(kinds)) > 1 for kinds in group.kinds):
+            layouts = ((p, self._placed(dict(zip(group.nodes, kinds)))) for p, kinds in worlds)
+            return [f"Possible layout ({chance:.0%}): {layout}." for chance, layout in layouts]
+        names = listing(self.problem.nodes[node] for node in group.nodes)
+        options = listing((f"{kinds[0]} ({chance:.0%})" for chance, kinds in worlds), "or")
+        return [
+            f"{'The kind of' if len(group.nodes) == 1 else 'The shared kind of'} {names} is {options}."
         ]

@@ -1,11 +1,11 @@
 """BMPS for planning, and the myopic rule that is its special case."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from thumbrule.errors import TooLargeError
+from thumbrule.learners.race import Race
 from thumbrule.learners.weights import Weights, search_weights, tune_cost_weight
 from thumbrule.planning.beliefs import draw_boards
 from thumbrule.planning.features import FeatureMap
@@ -46,34 +46,15 @@ class MyopicStrategy(BmpsStrategy):
     method = "myopic"
 
 
-class Race:
-    """The search's objective: the mean return on boards that all weights share.
+def _race(strategy: BmpsStrategy, episodes: int | None, seed: int) -> Race:
+    rng, believed = np.random.default_rng([seed, 1]), strategy.believed
+    boards = draw_boards(believed, episodes or _affordable_episodes(strategy), rng)
 
-    Episodes come in doubling heats, and weights that are clearly behind run no further.
-    """
+    def returns(weights: Weights, heat: slice) -> np.ndarray:
+        strategy.weights = weights
+        return play(strategy, believed, boards[heat], rng).expected
 
-    def __init__(self, strategy: BmpsStrategy, episodes: int, seed: int) -> None:
-        self.strategy, self.rng = strategy, np.random.default_rng([seed, 1])
-        self.boards = draw_boards(strategy.believed, episodes, self.rng)
-        self.leader = np.empty(0)
-
-    def _heats(self) -> Iterator[np.ndarray]:
-        first, end = 0, max(24, len(self.boards) // 32)
-        while first < len(self.boards):
-            yield self.boards[first:end]
-            first, end = end, 2 * end
-
-    def __call__(self, weights: Weights) -> float:
-        self.strategy.weights, returns = weights, np.empty(0)
-        for boards in self._heats():
-            heat = play(self.strategy, self.strategy.believed, boards, self.rng)
-            returns = np.concatenate([returns, heat.expected])
-            lead = returns - self.leader[: len(returns)] if len(self.leader) else np.zeros(1)
-            if lead.mean() < -2.5 * lead.std() / len(lead) ** 0.5:
-                return float(self.leader.mean() + lead.mean())
-        if lead.mean() >= 0:
-            self.leader = returns
-        return float(returns.mean())
+    return Race(returns, len(boards))
 
 
 def _affordable_episodes(strategy: BmpsStrategy) -> int:
@@ -97,7 +78,7 @@ def train_bmps(
 ) -> BmpsStrategy:
     """Find the weights that do best in the problem as the strategy believes it to be."""
     strategy = BmpsStrategy(problem, robust, Weights(1, 0, 0, 1), p_thresh)
-    race = Race(strategy, episodes or _affordable_episodes(strategy), seed)
+    race = _race(strategy, episodes, seed)
     strategy.weights = search_weights(race, len(problem.nodes), calls, seed)
     return strategy
 
@@ -106,6 +87,6 @@ def train_myopic(
     problem: Problem, robust: bool, seed: int = 0, episodes: int | None = None
 ) -> MyopicStrategy:
     strategy = MyopicStrategy(problem, robust, Weights(1, 0, 0, 1))
-    race = Race(strategy, episodes or _affordable_episodes(strategy), seed)
+    race = _race(strategy, episodes, seed)
     strategy.weights = tune_cost_weight(race, len(problem.nodes))
     return strategy

@@ -10,7 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from thumbrule.planning.layout import positions
-from thumbrule.report.style import GREEN, GREY, INK, RED, new_figure
+from thumbrule.report.marks import mark_click
+from thumbrule.report.style import GREEN, GREY, INK, new_figure
 
 if TYPE_CHECKING:
     from thumbrule.planning.problem import Problem
@@ -57,15 +58,6 @@ def clicks_figure(episodes: Mapping[tuple[str, str], tuple[Problem, Episodes]]) 
         labels = [f"{v:g}" if node in clicks else "" for node, v in enumerate(episode.boards[0])]
         at = _draw(panel, truth, labels, np.flatnonzero(episode.on_route[0]).tolist())
         for turn, node in enumerate(clicks, start=1):
-            badge = {"boxstyle": "circle,pad=0.15", "color": RED}
-            panel.annotate(
-                str(turn),
-                at[node],
-                (7, 9),
-                textcoords="offset points",
-                color="white",
-                size=8,
-                bbox=badge,
-            )
+            mark_click(panel, at[node], turn)
         panel.set_title(f"{label}\nin {environment}: return {episode.returns[0]:g}")
     return figure

@@ -26,11 +26,17 @@ def run(root: Path, stage: str, profile: str) -> int:
 
 
 def repro(root: Path, profile: str) -> int:
-    write_pipeline(root, profile)
+    # DVC reads every dvc.yaml, so the root's must be current, and another's must not linger.
+    write_pipeline(root, "default")
+    pipeline = write_pipeline(root, profile)
     # Stage commands take `python` from PATH, and the environment may not be activated.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     command = [sys.executable, "-m", "dvc", "repro", str(pipeline_path(profile))]
-    status = subprocess.run(command, env=os.environ | {"PATH": path}, check=False).returncode
+    try:
+        status = subprocess.run(command, env=os.environ | {"PATH": path}, check=False).returncode
+    finally:
+        if profile != "default":
+            pipeline.unlink()
     if status == 0:
         print(f"\nThe report is at {root / results_folder(profile) / 'report.html'}")
     return status
