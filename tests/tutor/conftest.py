@@ -6,9 +6,11 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
-SEEDED_CHANCE = (
-    "{ let x = %d * 7919; Math.random = () => (x = (x * 48271) %% 2147483647) / 2 ** 31; }"
-)
+SEEDED_CHANCE = """{
+    let state = (%d * 1234567891) %% 2147483647;
+    const step = () => (state = (state * 48271) %% 2147483647);
+    Math.random = () => ((step() ^ (step() >> 7)) >>> 0) / 2 ** 31;
+}"""
 FITS_THE_SCREEN = "document.documentElement.scrollWidth <= document.documentElement.clientWidth"
 LAST_OPEN_NODE = """document.querySelector("#confirm[aria-disabled]") &&
     [...document.querySelectorAll(".cell:not([aria-disabled])")].at(-1).id"""

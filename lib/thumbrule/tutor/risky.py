@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from thumbrule.errors import InputError, TooLargeError
-from thumbrule.learners.risky import believe, train_policy
+from thumbrule.errors import InputError, TooLargeError, suggestion
+from thumbrule.learners.risky import METHODS, believe, train_policy
 from thumbrule.parallel import run_jobs
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs
 from thumbrule.risky.laws import PRIOR
@@ -41,6 +41,8 @@ def risky_page(
     if aids := [name for name in design.conditions if name in AIDS]:
         raise InputError(f"Aids are made for planning problems, so leave out '{aids[0]}'.")
     methods = {"robust": method, "non_robust": non_robust_method or method}
+    for unknown in sorted(set(methods.values()) - set(METHODS)):  # before the slow inference
+        raise InputError(f"There is no method '{unknown}'. {suggestion(unknown, METHODS)}")
     counts = _checked(descriptions)
     inferred = run_jobs(believe, [(row, True, biases, seed) for row in counts], "Posteriors")
     posterior = DirichletBeliefs(np.vstack([beliefs.weights for beliefs in inferred]))

@@ -20,7 +20,11 @@ function drawAid(name, open) {
   const { steps, heading, root, notes } = study.aids[name];
   const advice = root
     ? [el("p", {}, heading), flowchart(root)]
-    : el("ol", {}, steps.map((step) => el("li", {}, step)));
+    : el(
+        "ol",
+        {},
+        steps.map((step) => el("li", {}, step)),
+      );
   const more = el("details", { open }, el("summary", {}, "Good to know"), paragraphs(notes));
   return el("aside", { id: "aid", "aria-label": "Advice" }, advice, more);
 }

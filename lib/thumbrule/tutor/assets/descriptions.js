@@ -20,7 +20,9 @@ const tableRows = () =>
     stock: name,
     prior,
     report,
-    seen: range(BINS).map((bin) => returns.filter((r) => r >= binStart(bin) && r < binStart(bin + 1)).length),
+    seen: range(BINS).map(
+      (bin) => returns.filter((r) => r >= binStart(bin) && r < binStart(bin + 1)).length,
+    ),
     true_shares: law,
     returns,
     chosen_on: chosenOn,
@@ -29,7 +31,9 @@ const tableRows = () =>
 const profit = (stock, day) => (stock.returns[day - 1] * study.stake) / 100;
 
 screens.day = ({ number }) => {
-  const earnings = sum(session.world.flatMap((stock) => stock.chosenOn.map((day) => profit(stock, day))));
+  const earnings = sum(
+    session.world.flatMap((stock) => stock.chosenOn.map((day) => profit(stock, day))),
+  );
   const tally = el("p", { class: "tally" }, `Earnings: ${amount(earnings)}`);
   const chosen = session.world.find((stock) => stock.chosenOn.includes(number));
   const result = (stock) => signed(stock.returns[number - 1]);
@@ -46,7 +50,12 @@ screens.day = ({ number }) => {
   const prompt = chosen
     ? `You invested in ${chosen.name}. Your profit: ${amount(profit(chosen, number))}.`
     : `Where do you invest today's ${amount(study.stake)}?`;
-  return [tally, el("p", { id: "prompt" }, prompt), el("div", { class: "stocks" }, cards), chosen && controls(nextButton())];
+  return [
+    tally,
+    el("p", { id: "prompt" }, prompt),
+    el("div", { class: "stocks" }, cards),
+    chosen && controls(nextButton()),
+  ];
 };
 
 screens.form = ({ stock, column, asks }) => {
@@ -63,7 +72,13 @@ screens.form = ({ stock, column, asks }) => {
       store();
     };
     const limits = { type: "number", inputmode: "numeric", min: 0, max: study.days, step: 1 };
-    const input = el("input", { id: `bin-${bin}`, ...limits, placeholder: 0, value: counts[bin] || "", oninput });
+    const input = el("input", {
+      id: `bin-${bin}`,
+      ...limits,
+      placeholder: 0,
+      value: counts[bin] || "",
+      oninput,
+    });
     const last = binStart(bin + 1) - (bin < BINS - 1 ? 1 : 0);
     return el("label", {}, `${signed(binStart(bin))} to ${signed(last)}`, input);
   });

@@ -81,9 +81,13 @@ function board(round, { look, choose, numbered }) {
   const { name, columns, height } = layout;
   const stops = [START, ...round.choice];
   const travels = (from, to) => stops.includes(from) && stops[stops.indexOf(from) + 1] === to;
-  const arrows = ARROWS.map(({ from, to, d }) => el("path", { d, class: travels(from, to) && "chosen" }));
+  const arrows = ARROWS.map(({ from, to, d }) =>
+    el("path", { d, class: travels(from, to) && "chosen" }),
+  );
   const nodes = range(START)
-    .sort((a, b) => study.places[a][0] - study.places[b][0] || study.places[a][1] - study.places[b][1])
+    .sort(
+      (a, b) => study.places[a][0] - study.places[b][0] || study.places[a][1] - study.places[b][1],
+    )
     .map((node) => {
       const route = choose && routeTo(node, round.choice);
       const chosen = round.choice.includes(node);
@@ -108,7 +112,11 @@ function board(round, { look, choose, numbered }) {
 }
 
 function drawRound(block) {
-  const worlds = { warm_up: shuffled(study.description), practice: study.description, test: session.world };
+  const worlds = {
+    warm_up: shuffled(study.description),
+    practice: study.description,
+    test: session.world,
+  };
   const draw = ({ values, probabilities }) => values[drawIndex(probabilities)];
   return { kinds: worlds[block], values: worlds[block].map((kind) => draw(laws.get(kind))) };
 }

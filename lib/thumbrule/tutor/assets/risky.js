@@ -12,7 +12,9 @@ function drawWorld() {
 const benchmark = () => study.benchmarks[session.world.benchmark];
 
 function drawRound(block) {
-  const law = { warm_up: study.warmUpLaw, practice: benchmark().counts, test: session.world.law }[block];
+  const law = { warm_up: study.warmUpLaw, practice: benchmark().counts, test: session.world.law }[
+    block
+  ];
   const probabilities = pick(study.probabilities);
   const payoffs = range(events * gambles).map(() => Math.round(drawPayoff(law)));
   return { values: [...probabilities, ...payoffs], event: drawIndex(probabilities) };
@@ -23,21 +25,32 @@ function board(round, { look, choose, numbered }) {
   const cell = (index, options) =>
     el("td", {}, cellButton(round, index, { action: look?.(index), numbered, ...options }));
   const heads = range(gambles).map((gamble) => {
-    const attributes = { "aria-label": `Gamble ${gamble + 1}`, "aria-pressed": String(gamble === chosen) };
+    const attributes = {
+      "aria-label": `Gamble ${gamble + 1}`,
+      "aria-pressed": String(gamble === chosen),
+    };
     const head = button(`gamble-${gamble}`, String(gamble + 1), choose?.([gamble]), attributes);
     return el("th", { scope: "col" }, head);
   });
   const rows = range(events).map((event) => {
     const payoffs = range(gambles).map((gamble) => {
       const shown = round.finished && gamble === chosen && event === round.event;
-      return cell(payoffCell(gamble, event), { shown, chosen: round.finished ? shown : gamble === chosen });
+      return cell(payoffCell(gamble, event), {
+        shown,
+        chosen: round.finished ? shown : gamble === chosen,
+      });
     });
     return el("tr", {}, cell(event), payoffs);
   });
   return el(
     "table",
     { class: "gambles" },
-    el("tr", {}, el("th", { rowspan: 2 }, "Chance"), el("th", { colspan: gambles }, "Payoff of gamble")),
+    el(
+      "tr",
+      {},
+      el("th", { rowspan: 2 }, "Chance"),
+      el("th", { colspan: gambles }, "Payoff of gamble"),
+    ),
     el("tr", {}, heads),
     rows,
   );
@@ -45,7 +58,9 @@ function board(round, { look, choose, numbered }) {
 
 function tableColumns(round) {
   const [gamble] = round.choice;
-  const weighted = range(events).map((event) => round.values[event] * round.values[payoffCell(gamble, event)]);
+  const weighted = range(events).map(
+    (event) => round.values[event] * round.values[payoffCell(gamble, event)],
+  );
   return {
     choice: [`g${gamble + 1}`],
     event: round.event + 1,

@@ -15,7 +15,11 @@ function tally(round, total) {
   const items = [`Looks: ${round.clicks.length}${limited}`];
   if (study.clickCost) items.push(`Paid: ${amount(spent(round))}`);
   if (total !== undefined) items.push(`All rounds: ${asShown(total)}`);
-  return el("p", { class: "tally" }, items.map((item) => el("span", {}, item)));
+  return el(
+    "p",
+    { class: "tally" },
+    items.map((item) => el("span", {}, item)),
+  );
 }
 
 function resultText(round) {
@@ -78,11 +82,15 @@ function phase(round, screen) {
 }
 
 function playArea(round, { prompt, buttons, ...actions }, total) {
+  const message = el(
+    "p",
+    { id: "prompt", tabindex: -1, class: round.finished && "result" },
+    prompt,
+  );
   return el(
     "section",
     {},
-    tally(round, total),
-    el("p", { id: "prompt", tabindex: -1, class: round.finished && "result" }, prompt),
+    el("div", { class: "status" }, tally(round, total), message),
     el("div", { id: "board", class: "scrolls" }, task.board(round, actions)),
     controls(...buttons),
   );
@@ -90,7 +98,12 @@ function playArea(round, { prompt, buttons, ...actions }, total) {
 
 screens.trial = (screen) => {
   if (!session.current.values) {
-    session.current = { ...task.drawRound(screen.block), clicks: [], choice: [], started: Date.now() };
+    session.current = {
+      ...task.drawRound(screen.block),
+      clicks: [],
+      choice: [],
+      started: Date.now(),
+    };
   }
   const round = session.current;
   const tests = session.rows.filter((row) => row.block === "test");
@@ -106,7 +119,12 @@ function demonstrated(number) {
   const round = stored[session.order[number - 1]];
   const ticks = (session.current.ticks ??= 0);
   const finished = ticks > round.clicks.length;
-  return { ...round, clicks: round.clicks.slice(0, ticks), choice: finished ? round.choice : [], finished };
+  return {
+    ...round,
+    clicks: round.clicks.slice(0, ticks),
+    choice: finished ? round.choice : [],
+    finished,
+  };
 }
 
 function tick(number) {
@@ -149,7 +167,9 @@ function cellButton(round, cell, { action, shown, chosen, numbered, extra, says 
     numbered && turn >= 0 && el("span", { class: "turn" }, String(turn + 1)),
   ];
   return button(`cell-${cell}`, content, action, {
-    class: Object.keys(looks).filter((name) => looks[name]).join(" "),
+    class: Object.keys(looks)
+      .filter((name) => looks[name])
+      .join(" "),
     "aria-label": `${task.name(cell)}: ${text || "hidden"}${chosen ? ", chosen" : ""}${says}`,
     style,
   });

@@ -88,7 +88,9 @@ function nextButton() {
 
 function table() {
   const { code, answers } = session;
-  return csv(tableRows().map((row) => ({ participant: code, ...row, ...answers, format: study.format })));
+  return csv(
+    tableRows().map((row) => ({ participant: code, ...row, ...answers, format: study.format })),
+  );
 }
 
 const saveTable = () => download(`${session.code}.csv`, table());
@@ -103,7 +105,13 @@ function quizQuestion({ asks, options }, number) {
       store();
     };
     const checked = chosen[number] === index;
-    const radio = el("input", { type: "radio", name: `q${number}`, required: true, checked, onchange });
+    const radio = el("input", {
+      type: "radio",
+      name: `q${number}`,
+      required: true,
+      checked,
+      onchange,
+    });
     return el("label", {}, radio, option);
   });
   const remark = wrong.includes(number) && el("p", { class: "wrong" }, "That was not right.");
@@ -128,7 +136,9 @@ screens.quiz = (screen) => {
   session.current = { chosen: [], wrong: [], failures: 0, ...session.current };
   const { failures } = session.current;
   const left = screen.attempts ? ` Attempts left: ${screen.attempts - failures}.` : "";
-  const verdict = failures ? `Please correct the marked answers.${left}` : `All answers must be right.${left}`;
+  const verdict = failures
+    ? `Please correct the marked answers.${left}`
+    : `All answers must be right.${left}`;
   const onsubmit = (event) => {
     event.preventDefault();
     markQuiz(screen);
@@ -136,7 +146,12 @@ screens.quiz = (screen) => {
   const submit = el("button", { id: "next", class: "primary" }, "Check my answers");
   return [
     el("p", { id: "verdict", tabindex: -1, class: failures > 0 && "wrong" }, verdict),
-    el("details", {}, el("summary", {}, "Read the instructions again"), paragraphs(screen.paragraphs)),
+    el(
+      "details",
+      {},
+      el("summary", {}, "Read the instructions again"),
+      paragraphs(screen.paragraphs),
+    ),
     el("form", { onsubmit }, screen.questions.map(quizQuestion), controls(submit)),
   ];
 };
