@@ -50,6 +50,7 @@ def test_other_ways_of_saving_read_alike(tmp_path, text):
         (CLEAN.replace("7.25", "seven"), "line 4, column 'score'"),
         (CLEAN.replace("7.25", "inf"), "line 4, column 'score'"),
         (CLEAN.replace("7.25", '"1,250"'), "thousands"),
+        ("participant;condition;trial;score\na;x;1;1.250\na;x;2;980\n", "thousands or decimals"),
         (CLEAN.replace("7.25", '"7,25"'), "one decimal mark"),
         (CLEAN.replace("7.25", "7,25"), "line 4 has 6 cells"),
         (CLEAN[:-8], "line 4 has 4 cells"),

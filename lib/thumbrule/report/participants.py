@@ -14,9 +14,8 @@ from thumbrule.report.style import TASK_NAMES as PAPER_TASKS
 
 CONDITION_NAMES = {"non_robust": "Non-robust tutor", "robust": "Robust tutor"}
 MEASURE_NAMES = {
-    "fsq": "Far-sightedness quotient",
+    "fsq": "FSQ: first clicks on key nodes",
     "agreement": "Click agreement",
-    "key_clicks": "Clicks on key nodes",
     "quotient": "Resource-rationality quotient (%)",
 }
 TASK_NAMES = PAPER_TASKS | {"roadtrip": "Road Trip"}
@@ -34,7 +33,7 @@ def _by_condition(order: Sequence[str]) -> dict[str, object]:
 
 
 def _name_conditions(axes: Axes, order: Sequence[str]) -> None:
-    labels = [fill(_name(name, CONDITION_NAMES), 11, max_lines=3) for name in order]
+    labels = [fill(_name(name, CONDITION_NAMES), 12, max_lines=3) for name in order]
     axes.set_xticks(range(len(order)), labels)
     axes.set_xlabel("")
 
@@ -118,12 +117,12 @@ def bars(people: pd.DataFrame, measures: Sequence[str], order: Sequence[str], se
 
 def power_curves(power: pd.DataFrame) -> Figure:
     """The share of studies that find a difference, by group size and uptake, for each task."""
-    figure, panels = _side_by_side(power, "task", height=3.9)
+    figure, panels = _side_by_side(power, "task", height=4.3)
     for axes, task, rows in panels:
         for uptake, curve in rows.groupby("uptake"):
             label = f"Uptake {uptake:.0%}, d = {curve['d'].iloc[-1]:.2f}" if uptake else "No effect"
-            colour = {} if uptake else {"color": GREY}
-            axes.plot(curve["group_size"], curve["power"], marker="o", label=label, **colour)
+            colour = None if uptake else GREY
+            axes.plot(curve["group_size"], curve["power"], marker="o", label=label, color=colour)
         for level in (0.05, 0.8):
             axes.axhline(level, color=INK, linewidth=0.6, linestyle=":")
         axes.set(xscale="log", xlabel="People per group", ylabel="Studies with p < .05")
@@ -131,7 +130,7 @@ def power_curves(power: pd.DataFrame) -> Figure:
         sizes = sorted(set(rows["group_size"]))
         axes.set_xticks(sizes, map(str, sizes))
         axes.minorticks_off()
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=2, columnspacing=1)
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=1)
     return _stamp(figure, power)
 
 

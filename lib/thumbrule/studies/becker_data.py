@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from thumbrule.errors import InputError
 from thumbrule.studies import cells, measures
 from thumbrule.studies.sample import Sample, Unavailable, is_female, load
 from thumbrule.studies.tables import Column, read_table
@@ -106,6 +107,8 @@ def read_control_group(path: Path) -> pd.DataFrame:
         }
     )
     control = rows[rows["condition"] == "control"].reset_index(drop=True)
+    if len(control) < 2:
+        raise InputError(f"{path.name} has no group called 'control'.")
     # Negative numbers keep these people apart from those of Experiment 1.
     return control.assign(participant=-1 - control.index).round(10)
 

@@ -88,11 +88,14 @@ class Sample:
         return pd.DataFrame([read, *left_out, kept]).set_index("reason").rename_axis("step")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Unavailable:
     """Stands in for data that could not be had."""
 
     why: str
+
+    def __repr__(self) -> str:
+        return self.why
 
 
 def available(data: object) -> bool:

@@ -21,8 +21,9 @@ SUFFIXES = (".csv", ".tsv")
 SEPARATORS = ",;\t|"
 MAX_TITLE_LINES = 50
 
-_DECIMAL_COMMA = re.compile(r"[^\d,.]?\d*,\d+(e[+-]?\d+)?", re.IGNORECASE)
-_THOUSANDS_COMMA = re.compile(r"[^\d,.]?[1-9]\d{0,2},\d{3}")
+_DECIMAL = re.compile(r"[^\d,.]{0,2}\d*(?P<mark>[,.])\d*(e[+-]?\d+)?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[^\d,.]{0,2}[1-9]\d{0,2}[,.]\d{3}")
+_NUMERIC = (cells.number, cells.whole_number)
 
 Row = dict[str, Any]
 
@@ -78,30 +79,25 @@ def read_table(path: Path, schema: Schema) -> pd.DataFrame:
     }
     if not rows:
         raise InputError(f"{path} has no rows of data.")
-    return pd.DataFrame(list(rows.values()), index=list(rows))
+    return pd.DataFrame(list(rows.values()), index=list(rows)).filter(list(schema))
 
 
 def _read_file(path: Path, schema: Schema) -> dict[int, Row]:
     schema = {**schema, "format": Column(_known_format)}
-    rows = dict(_written_rows(path, schema))
+    text = normalize("NFC", read_text(path)).replace("\N{NO-BREAK SPACE}", " ")
+    lines = io.StringIO(text).readlines()
+    start, separator = _find_header(lines, schema, path)
+    rows = dict(_written_rows(lines, start, separator, schema, path))
     numeric = {name for name, column in schema.items() if column.parse in _NUMERIC}
-    written = [row[name] for row in rows.values() for name in numeric & row.keys()]
-    # `1,250` alone could be either; `12,5` anywhere in the file settles it.
-    decimal_comma = any(
-        _DECIMAL_COMMA.fullmatch(cell) and not _THOUSANDS_COMMA.fullmatch(cell) for cell in written
-    )
+    mark = _decimal_mark([row[n] for row in rows.values() for n in numeric & row.keys()], separator)
     for line, row in rows.items():
         for name, cell in row.items():
             try:
-                row[name] = _parse(cell, schema[name], decimal_comma and name in numeric)
+                row[name] = _parse(cell, schema[name], mark)
             except ValueError as cure:
                 # The cell itself is not quoted: a stray one could be a worker id.
                 raise InputError(f"{path.name}, line {line}, column '{name}': {cure}.") from None
-        row.pop("format", None)
     return rows
-
-
-_NUMERIC = (cells.number, cells.whole_number)
 
 
 def _known_format(cell: str) -> None:
@@ -109,18 +105,32 @@ def _known_format(cell: str) -> None:
         raise ValueError("a later release of thumbrule wrote this table, so upgrade to read it")
 
 
-def _parse(cell: str, column: Column, decimal_comma: bool) -> Any:
+def _decimal_mark(numbers: Sequence[str], separator: str) -> str | None:
+    """`1,250` and `1.250` could be thousands. One `12,5` or `12.5` settles it for the file."""
+    decimals = (_DECIMAL.fullmatch(cell) for cell in numbers if not _THOUSANDS.fullmatch(cell))
+    marks = {decimal["mark"] for decimal in decimals if decimal}
+    if "," in marks:
+        return ","
+    # Spreadsheets write semicolons where a point marks thousands.
+    return "." if marks or separator != ";" else None
+
+
+def _parse(cell: str, column: Column, decimal_mark: str | None) -> Any:
     if not cell or (cell.lower() in cells.MISSING and column.parse is not cells.label):
         return column.empty
-    if decimal_comma and "." in cell:
-        raise ValueError("other numbers have a decimal comma, so use one decimal mark throughout")
-    return column.parse(cell.replace(",", ".") if decimal_comma else cell)
+    if column.parse in _NUMERIC and decimal_mark != ".":
+        if decimal_mark is None and _THOUSANDS.fullmatch(cell):
+            raise ValueError("this could mean thousands or decimals; write 1250, or 1.2500")
+        if "." in cell:
+            raise ValueError("other numbers have a decimal comma; use one decimal mark throughout")
+        cell = cell.replace(",", ".")
+    return column.parse(cell)
 
 
-def _written_rows(path: Path, schema: Schema) -> Iterator[tuple[int, Row]]:
+def _written_rows(
+    lines: Sequence[str], start: int, separator: str, schema: Schema, path: Path
+) -> Iterator[tuple[int, Row]]:
     """The line number and the cells of each row below the header, except the empty rows."""
-    lines = io.StringIO(normalize("NFC", read_text(path))).readlines()
-    start, separator = _find_header(lines, schema, path)
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
     first = next(reader)
     header = _column_names(first, schema)

@@ -155,15 +155,15 @@ def omnibus_tests(people: pd.DataFrame) -> pd.DataFrame:
 
 
 def contrasts(people: pd.DataFrame, measure: str = "score") -> pd.DataFrame:
-    """A two-sided t test for each pair of groups, with Holm's correction.
+    """A two-sided t test for each pair of groups with any spread, with Holm's correction.
 
     The paper halves each p whatever the sign, and its d uses the groups' population variances.
     """
-    pairs = [(second, first) for first, second in combinations(conditions(people), 2)]
-    tests = {pair: inference.t_test(people, measure, *pair, "two-sided") for pair in pairs}
-    table = _with_holm(results_table(tests, "group", "against"))
     groups = people.groupby("condition")[measure]
     mean, variance = groups.mean(), groups.var(ddof=0)
+    pairs = [(b, a) for a, b in combinations(conditions(people), 2) if variance[a] or variance[b]]
+    tests = {pair: inference.t_test(people, measure, *pair, "two-sided") for pair in pairs}
+    table = _with_holm(results_table(tests, "group", "against"))
     d = [abs(mean[a] - mean[b]) / ((variance[a] + variance[b]) / 2) ** 0.5 for a, b in pairs]
     return table.assign(p_as_published=table["p"] / 2, d_as_published=d)
 
