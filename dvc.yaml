@@ -189,6 +189,8 @@ stages:
       - lib/thumbrule/planning/words.py
       - lib/thumbrule/planning/worlds.py
       - lib/thumbrule/report/boards.py
+      - lib/thumbrule/report/episodes.py
+      - lib/thumbrule/report/marks.py
       - lib/thumbrule/report/planning_scores.py
       - lib/thumbrule/report/style.py
       - lib/thumbrule/sources.py
@@ -208,6 +210,7 @@ stages:
       - lib/thumbrule/jit.py
       - lib/thumbrule/learners/planning_bmps.py
       - lib/thumbrule/learners/planning_study.py
+      - lib/thumbrule/learners/race.py
       - lib/thumbrule/learners/weights.py
       - lib/thumbrule/parallel.py
       - lib/thumbrule/planning/beliefs.py
@@ -236,6 +239,8 @@ stages:
       - lib/thumbrule/planning/symmetry.py
       - lib/thumbrule/planning/words.py
       - lib/thumbrule/planning/worlds.py
+      - lib/thumbrule/report/episodes.py
+      - lib/thumbrule/report/marks.py
       - lib/thumbrule/report/planning_scores.py
       - lib/thumbrule/report/style.py
       - lib/thumbrule/sources.py
@@ -258,6 +263,7 @@ stages:
       - lib/thumbrule/jit.py
       - lib/thumbrule/learners/planning_bmps.py
       - lib/thumbrule/learners/planning_study.py
+      - lib/thumbrule/learners/race.py
       - lib/thumbrule/learners/weights.py
       - lib/thumbrule/parallel.py
       - lib/thumbrule/planning/beliefs.py
@@ -288,6 +294,7 @@ stages:
       - lib/thumbrule/planning/worlds.py
       - lib/thumbrule/report/boards.py
       - lib/thumbrule/report/episodes.py
+      - lib/thumbrule/report/marks.py
       - lib/thumbrule/report/style.py
       - lib/thumbrule/sources.py
       - lib/thumbrule/storage.py

@@ -3,7 +3,6 @@ name: thumbrule
 channels: [conda-forge]
 dependencies:
   - python>=3.11,<3.12
-  - arviz-stats>=0.7
   - dask-core>=2025.1
   - distributed>=2025.1
   - dvc>=3.67
@@ -34,5 +33,6 @@ dependencies:
   - threadpoolctl>=3.6
   - tqdm>=4.67
   - pip:
+      - arviz-stats>=0.7
       - gpboost>=1.6
       - -e .

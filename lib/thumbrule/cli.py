@@ -1,6 +1,7 @@
 """The command line. Heavy imports wait for a command, so that --help is instant."""
 
 import argparse
+import io
 import json
 import sys
 from collections.abc import Sequence
@@ -124,6 +125,8 @@ def _seed(text: str) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a name's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         result, text = arguments.run(arguments)
     except (InputError, OSError) as error:

@@ -42,6 +42,7 @@ class Aid(Reader):
         translate = Translator(facts)
         self.steps, definitions = translate(procedure)
         self.formula, self.choice = str(procedure), translate.vocabulary.choice()
+        self._digits = translate.vocabulary.digits
         self.notes = [self._rules(translate), *definitions] if procedure.steps else []
         self.score, self.se = score(
             self, self.problem, SIMULATED_EPISODES, tree_cells=2 * TREE_CELLS
@@ -66,20 +67,22 @@ class Aid(Reader):
     @property
     def verdict(self) -> str:
         """Its score beside the optimum."""
-        text = f"Following this earns {self.score:.2f}" + (f" ± {self.se:.2f}" if self.se else "")
-        text += " on average" + ("" if self.robust else " if the description is true")
+        number = f"{{:z.{self._digits}f}}".format
+        earns = number(self.score) + (f" ± {number(self.se)}" if self.se else "")
+        premise = "" if self.robust else " if the description is true"
         if self.optimal is None:
-            text += f". The optimum is out of reach; the strategy behind it earns {self.expert:.2f}"
+            ceiling = (
+                "The optimum is too costly to find; the strategy itself earns "
+                f"{number(self.expert)}"
+            )
         else:
-            text += f"; the optimum is {self.optimal:.2f}"
-        text += f", and choosing without a look earns {no_click_score(self.problem) + 0.0:.2f}."
-        text += (
-            f" That is {self.share:.1%} of what "
-            f"{'that strategy gains' if self.optimal is None else 'looking can gain'}."
-        )
-        return text + " No short procedure that does well was found." * bool(
-            self.share < POOR_SHARE
-        )
+            ceiling = f"The optimum is {number(self.optimal)}"
+        gain = "the strategy's looks gain" if self.optimal is None else "looking can gain"
+        return (
+            f"Following this earns {earns} on average{premise}. {ceiling}, and choosing without a "
+            f"look earns {number(no_click_score(self.problem))}. So it gets {self.share:.1%} of "
+            f"what {gain}."
+        ) + " No short procedure that does well was found." * bool(self.share < POOR_SHARE)
 
     def summary(self) -> dict[str, Any]:
         keys = "steps", "choice", "notes", "formula", "score", "se", "optimal", "share", "verdict"

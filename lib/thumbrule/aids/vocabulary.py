@@ -40,6 +40,11 @@ class Vocabulary:
             members.tobytes(): noun for noun, members in reversed(self._noun_classes())
         }
 
+    @cached_property
+    def digits(self) -> int:
+        """Decimals that are enough for averages: 2, unless the values hardly vary."""
+        return max(2, 2 - int(np.floor(np.log10(self.facts.spread.max() or 1))))
+
     def size(self, amount: float) -> str:
         """An amount that has no direction, such as a margin."""
         digits = np.format_float_positional(abs(amount), precision=10, fractional=False, trim="-")
@@ -98,8 +103,7 @@ class Vocabulary:
     def choice(self) -> str:
         """How to choose at the end."""
         w, means = self.words, self.facts.means
-        digits = max(2, 3 - int(np.floor(np.log10(self.facts.spread.max() or 1))))
-        averages = self._by_node([self.amount(round(mean, digits) + 0.0) for mean in means])
+        averages = self._by_node([self.amount(round(mean, self.digits) + 0.0) for mean in means])
         return (
             f"When you have stopped, take the {w.route} with the "
             f"{self.direction(True, 'highest', 'lowest')} total. "
@@ -162,6 +166,4 @@ class Vocabulary:
             return [f"Possible layout ({chance:.0%}): {layout}." for chance, layout in layouts]
         names = listing(self.problem.nodes[node] for node in group.nodes)
         options = listing((f"{kinds[0]} ({chance:.0%})" for chance, kinds in worlds), "or")
-        return [
-            f"{'The kind of' if len(group.nodes) == 1 else 'The shared kind of'} {names} is {options}."
-        ]
+        return [f"The {'shared ' * (len(group.nodes) > 1)}kind of {names} is {options}."]

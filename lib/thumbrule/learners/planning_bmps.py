@@ -29,6 +29,7 @@ class BmpsStrategy(GreedyStrategy):
     ) -> None:
         super().__init__(problem, robust)
         self.weights, self.features = Weights(*weights), FeatureMap(self.believed, p_thresh)
+        self.slowness = max(1.0, self.features.work / 300)
 
     def action_values(self, seen: np.ndarray) -> np.ndarray:
         f, w = self.features(seen), self.weights
@@ -62,7 +63,7 @@ def _affordable_episodes(strategy: BmpsStrategy) -> int:
     work = strategy.features.work * max(1, problem.click_limit)
     if work > MAX_WORK_PER_EPISODE:
         raise TooLargeError(
-            "This graph has too many merging routes for BMPS. Remove edges, or set max_clicks to "
+            "This graph is too deep or too dense for BMPS. Simplify it, or set max_clicks to "
             f"{MAX_WORK_PER_EPISODE // strategy.features.work} or less."
         )
     return int(np.clip(WORK_PER_CANDIDATE // work, MIN_EPISODES, MAX_EPISODES))

@@ -21,6 +21,7 @@ class Policy(ABC):
 
     problem: Problem
     remembers_last_click: bool = False
+    slowness: float = 1.0  # of a decision, against a cheap one: scoring affords fewer of these
 
     def initial_memory(self, rows: int) -> np.ndarray:
         """[row, anything] as floats: a procedure's step, say, or a network's hidden state."""

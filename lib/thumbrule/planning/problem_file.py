@@ -62,7 +62,10 @@ def _read_yaml(path: Path) -> Any:
         if isinstance(error, DuplicateKeyError):
             key = error.problem.split('"')[1]
             raise InputError(f"{line}: The key '{key}' is repeated. Remove one.") from None
-        cure = "Indent with spaces, close every bracket, and quote names that hold : or #."
+        cure = (
+            "Indent with spaces, use no tabs or no-break spaces, close every bracket, and quote "
+            "names that hold : or #."
+        )
         raise InputError(
             f"{line}: This is not valid YAML ({error.problem or 'too deep'}). {cure}"
         ) from None

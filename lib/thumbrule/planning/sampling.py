@@ -40,20 +40,20 @@ def work_per_state(problem: Problem, design: Design) -> int:
     return int(((design.table == SOME) @ degree).sum() + 2 * degree.sum() + design.table.size / 20)
 
 
-@inner(fastmath={"reassoc", "nnan", "nsz"})
+@inner
 def _onward(
     edges: Edges, node: int, own: np.ndarray, tables: np.ndarray, onward: np.ndarray, into: int
 ) -> None:
     """A node's value plus its best child's onward total, in each draw."""
     first, end, out = edges.first[node], edges.first[node + 1], onward[into, node]
-    for draw in range(DRAWS):
-        out[draw] = 0 if first == end else -3e38
-    for child in edges.child[first:end]:
-        total = onward[tables[child], child]
-        for draw in range(DRAWS):
-            out[draw] = max(out[draw], total[draw])
-    for draw in range(DRAWS):
-        out[draw] += own[draw]
+    for draw in range(len(out)):
+        out[draw] = own[draw] if first == end else np.float32(-np.inf)
+    for edge in range(first, end):
+        total = onward[tables[edges.child[edge]], edges.child[edge]]
+        # Adding in the same pass avoids a conditional store, which is several times slower.
+        is_last = np.float32(edge == end - 1)
+        for draw in range(len(out)):
+            out[draw] = max(out[draw], total[draw]) + is_last * own[draw]
 
 
 @inner(fastmath={"reassoc"})

@@ -83,7 +83,7 @@ def score(
     """The expected score over `problem`'s worlds. `episodes` applies if the tree doesn't fit."""
     n = len(problem.nodes)
     # A state of a large problem costs more to decide, and its tree is less likely to end.
-    scale = min(1.0, (12 / n) ** 1.5)
+    scale = min(1.0, (12 / n) ** 1.5, 1 / policy.slowness)
     exact = policy.known_score(problem)
     if exact is None:
         exact = exact_score(policy, problem, int(tree_cells * scale))
