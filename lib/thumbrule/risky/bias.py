@@ -85,7 +85,9 @@ class Fit(NamedTuple):
 
 def fit_person(reports: np.ndarray, laws: np.ndarray, bounds: Bounds = MODELS[FULL_MODEL]) -> Fit:
     """Maximum likelihood. The surface has several minima, so a grid finds where to start."""
-    steps = np.linspace(0, 1, 9), np.linspace(0, 1, 9), np.linspace(0, 1, 61) ** 2
+    free_weights = sum(low < high for low, high in bounds[:2])
+    weights = np.linspace(0, 1, 9 if free_weights == 2 else 41)
+    steps = weights, weights, np.linspace(0, 1, 61) ** 2
     axes = [np.unique(low + (high - low) * step) for (low, high), step in zip(bounds, steps)]
     grid = np.array(list(product(*axes)))
 
