@@ -1,6 +1,7 @@
 import ast
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -83,3 +84,19 @@ def test_an_edited_kernel_never_leaves_its_caller_stale(tmp_path):
 def test_help_imports_nothing_heavy():
     code = "import sys, thumbrule.cli; print({'numpy', 'numba', 'pydantic'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    "package, later",
+    [
+        ("planning", "risky|learners|aids|tutor|studies|api|cli"),
+        ("risky", "learners|aids|tutor|studies|api|cli"),
+        ("learners", "aids|tutor|studies|api|cli"),
+        ("aids", "tutor|studies|api|cli"),
+        ("report", "learners|aids|tutor|api|cli"),
+    ],
+)
+def test_imports_run_one_way(package, later):
+    modules = (ROOT / "lib/thumbrule" / package).rglob("*.py")
+    pattern = re.compile(rf"from thumbrule\.({later})\b")
+    assert [path.name for path in modules if pattern.search(path.read_text(encoding="utf-8"))] == []

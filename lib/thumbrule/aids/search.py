@@ -18,7 +18,8 @@ MAX_WORDS = 40
 WORK = 700_000_000  # some seconds; counted, not timed
 WORK_PER_CANDIDATE = 12_000  # for making, wording and compiling it
 WORD_PRICE = 1e-5  # as a share of what clicks can gain: it only settles near-ties
-FINALISTS = 24
+FINALISTS = 12  # of each sort
+PATIENCE = 15  # steps of the climb in a row that set no record
 
 
 class Candidate(NamedTuple):
@@ -30,7 +31,9 @@ class Candidate(NamedTuple):
 class _Search:
     """Hill climbing, from one start after another."""
 
-    def __init__(self, facts: Facts, target: float, seed: int) -> None:
+    def __init__(self, facts: Facts, target: float, seed: int, effort: float) -> None:
+        self.budget = WORK * effort * (1 if len(facts.means) <= 30 else 3)
+        self.patience, self.fruitless = PATIENCE * effort, 0
         self.race, self.moves, self.translate = Race(facts, seed), Moves(facts), Translator(facts)
         self.word_price = WORD_PRICE * abs(target - no_click_score(facts.problem))
         self.lengths: dict[Procedure, int] = {}
@@ -57,11 +60,21 @@ class _Search:
         self.scores |= finishers
         return sorted(finishers, key=self.merit, reverse=True)
 
-    def climb(self, procedure: Procedure, budget: float) -> None:
-        while self.work < budget and procedure not in self.expanded:
+    def has_left(self, share: float) -> bool:
+        return self.work < share * self.budget and self.fruitless < share * self.patience
+
+    def climb(self, procedure: Procedure, share: float) -> None:
+        """Go uphill, within that share of the budget."""
+        while self.has_left(share) and procedure not in self.expanded:
             self.expanded.add(procedure)
+            record = max(map(self.merit, self.scores))
             found = self.enter(self.moves.neighbours(procedure))
+            self.fruitless = 0 if found and self.merit(found[0]) > record else self.fruitless + 1
             procedure = max([procedure, *found[:1]], key=self.merit)
+
+    def best_of_each_shape(self, procedures: list[Procedure]) -> list[Procedure]:
+        best = {_shape(procedure): procedure for procedure in sorted(procedures, key=self.merit)}
+        return sorted(best.values(), key=self.merit, reverse=True)
 
     def best_unexpanded(self) -> Procedure | None:
         return max((q for q in self.scores if q not in self.expanded), key=self.merit, default=None)
@@ -71,37 +84,32 @@ def search(
     facts: Facts, starts: list[Procedure], target: float, seed: int = 0, effort: float = 1.0
 ) -> list[Candidate]:
     """The procedures found that beat every shorter one, shortest first. `target` sets the scale."""
-    s = _Search(facts, target, seed)
-    budget = WORK * effort * (1 if len(facts.means) <= 30 else 3)
+    s = _Search(facts, target, seed, effort)
     s.enter([Procedure(())])
     openings, given = s.enter(s.moves.openings()), s.enter(starts)
-    unlike = {_shape(procedure): procedure for procedure in reversed(openings)}
-    others = sorted(unlike.values(), key=s.merit, reverse=True)
+    others = s.best_of_each_shape(openings)
     for procedure in [*others[:1], *given, *others[1:]]:
-        s.climb(procedure, 0.7 * budget)
-    while s.work < budget and (best := s.best_unexpanded()):
-        s.climb(best, budget)
+        s.climb(procedure, 0.7)
+    while s.has_left(1) and (best := s.best_unexpanded()):
+        s.climb(best, 1)
     return _final(s, facts, seed)
 
 
 def _shape(procedure: Procedure) -> tuple[object, ...]:
-    """What is left of a procedure's choice of nodes without its thresholds."""
-    step = procedure.steps[0]
-    return tuple(
-        part if isinstance(part, Enum) else type(part) for part in replace(step, until=()).parts()
-    )
+    """How its first step chooses nodes, without the thresholds."""
+    parts = replace(procedure.steps[0], until=()).parts() if procedure.steps else []
+    return tuple(part if isinstance(part, Enum) else type(part) for part in parts)
 
 
 def _final(s: _Search, facts: Facts, seed: int) -> list[Candidate]:
-    """The search favours procedures that were lucky, so the finalists meet fresh episodes."""
+    """The search favours procedures that were lucky, so the finalists meet fresh episodes.
+
+    Similar procedures share their luck, so the best of each shape takes part too.
+    """
     known = list(s.scores)
-    front = pareto_front(
-        np.array([s.lengths[q] for q in known]), np.array([s.scores[q] for q in known])
-    )
-    leaders = sorted(known, key=s.merit, reverse=True)[: FINALISTS // 3]
-    finalists = list(
-        dict.fromkeys([*(known[i] for i in [*front[:4], *front[-FINALISTS // 2 :]]), *leaders])
-    )
+    front = pareto_front(np.array([s.lengths[q] for q in known]), np.array([*s.scores.values()]))
+    short_and_best = (known[index] for index in [*front[:4], *front[-FINALISTS:]])
+    finalists = list(dict.fromkeys([*short_and_best, *s.best_of_each_shape(known)[:FINALISTS]]))
     scores = Race(facts, seed + 1, scale=4).returns(finalists).mean(axis=1)
     lengths = np.array([s.lengths[q] for q in finalists])
     return [

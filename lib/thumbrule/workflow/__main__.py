@@ -13,6 +13,8 @@ from thumbrule.workflow.settings import check_profile, read_params
 
 
 def run(root: Path, stage: str, profile: str) -> int:
+    # If JupyterLab has installed it, jsonschema spends a second on this grammar for nothing.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     from thumbrule.workflow.runner import StageError, run_notebook
 
     if os.environ.get("DVC_STAGE"):
