@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 from thumbrule.learners.fitted_values import LookaheadPolicy
+from thumbrule.learners.risky_bmps import BmpsPolicy
+from thumbrule.learners.weights import Weights
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs
 from thumbrule.risky.features import DRAWS, VOI1, VPI, VPI_SUB, voc_features
 from thumbrule.risky.laws import PRIOR
@@ -70,12 +73,13 @@ def test_voi1_of_a_uniform_payoff_in_closed_form():
     assert features[0, :, VOI1] == pytest.approx([0, 25, 25])
 
 
-def test_the_default_lattice_is_close_to_a_fine_one():
-    task = Task()
-    seen = np.concatenate([part_played(task, Beliefs(LAW[None]), s).seen for s in range(60)])
-    laws, hidden = np.tile(LAW, (60, 1)), np.isnan(seen)
-    coarse, fine = (voc_features(task, seen, laws, draws)[hidden] for draws in (DRAWS, 5000))
-    assert (np.linalg.norm(coarse - fine, axis=0) < 0.06 * np.linalg.norm(fine, axis=0)).all()
+@pytest.mark.parametrize(("alpha", "vpi", "vpi_sub"), [(0.15, 0.02, 0.6), (10, 0.11, 0.01)])
+def test_the_default_lattice_scores_as_well_as_the_authors_thousand_draws(alpha, vpi, vpi_sub):
+    weights, returns = Weights(1 - vpi - vpi_sub, vpi, vpi_sub, 1.1), []
+    for draws in DRAWS, 1000:
+        games, laws = Beliefs(LAW[None]).deal(Task(alpha), 3000, np.random.default_rng(0))
+        returns.append(games.play(BmpsPolicy(weights, draws)).expected_returns(laws))
+    assert stats.ttest_rel(*returns, alternative="less").pvalue > 0.01
 
 
 @given(seed=st.integers(0, 1000))
