@@ -166,10 +166,41 @@ stages:
     outs:
       - data/results/risky_tutor:
           cache: false
+  own_study:
+    cmd: python -m thumbrule.workflow run own_study default
+    deps:
+      - notebooks/07_own_study.ipynb
+      - lib/thumbrule/errors.py
+      - lib/thumbrule/files.py
+      - lib/thumbrule/report/participants.py
+      - lib/thumbrule/report/style.py
+      - lib/thumbrule/studies/cells.py
+      - lib/thumbrule/studies/download.py
+      - lib/thumbrule/studies/exclusions.py
+      - lib/thumbrule/studies/flight.py
+      - lib/thumbrule/studies/inference.py
+      - lib/thumbrule/studies/measures.py
+      - lib/thumbrule/studies/mixed.py
+      - lib/thumbrule/studies/own.py
+      - lib/thumbrule/studies/sample.py
+      - lib/thumbrule/studies/sources.csv
+      - lib/thumbrule/studies/tables.py
+      - lib/thumbrule/studies/trials.py
+      - lib/thumbrule/studies/tutoring.py
+      - lib/thumbrule/workflow/layout.py
+      - lib/thumbrule/workflow/settings.py
+      - lib/thumbrule/workflow/stage.py
+      - ${default.own_study.trials}
+    params:
+      - seed
+      - default.own_study
+    outs:
+      - data/results/own_study:
+          cache: false
   planning_benchmarks:
     cmd: python -m thumbrule.workflow run planning_benchmarks default
     deps:
-      - notebooks/07_planning_benchmarks.ipynb
+      - notebooks/08_planning_benchmarks.ipynb
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
@@ -204,7 +235,7 @@ stages:
   planning_scores:
     cmd: python -m thumbrule.workflow run planning_scores default
     deps:
-      - notebooks/08_planning_scores.ipynb
+      - notebooks/09_planning_scores.ipynb
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
@@ -257,7 +288,7 @@ stages:
   planning_episodes:
     cmd: python -m thumbrule.workflow run planning_episodes default
     deps:
-      - notebooks/09_planning_episodes.ipynb
+      - notebooks/10_planning_episodes.ipynb
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
@@ -312,7 +343,7 @@ stages:
   aid_derivation:
     cmd: python -m thumbrule.workflow run aid_derivation default
     deps:
-      - notebooks/10_aid_derivation.ipynb
+      - notebooks/11_aid_derivation.ipynb
       - lib/thumbrule/aids/ai_interpret.py
       - lib/thumbrule/aids/aid.py
       - lib/thumbrule/aids/compiler.py
@@ -382,7 +413,7 @@ stages:
   aid_search:
     cmd: python -m thumbrule.workflow run aid_search default
     deps:
-      - notebooks/11_aid_search.ipynb
+      - notebooks/12_aid_search.ipynb
       - lib/thumbrule/aids/ai_interpret.py
       - lib/thumbrule/aids/aid.py
       - lib/thumbrule/aids/compiler.py
@@ -451,7 +482,7 @@ stages:
   own_problem:
     cmd: python -m thumbrule.workflow run own_problem default
     deps:
-      - notebooks/12_own_problem.ipynb
+      - notebooks/13_own_problem.ipynb
       - lib/thumbrule/aids/ai_interpret.py
       - lib/thumbrule/aids/aid.py
       - lib/thumbrule/aids/compiler.py
@@ -543,7 +574,7 @@ stages:
   bias_model:
     cmd: python -m thumbrule.workflow run bias_model default
     deps:
-      - notebooks/13_bias_model.ipynb
+      - notebooks/14_bias_model.ipynb
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
@@ -570,7 +601,7 @@ stages:
   risky_posterior:
     cmd: python -m thumbrule.workflow run risky_posterior default
     deps:
-      - notebooks/14_risky_posterior.ipynb
+      - notebooks/15_risky_posterior.ipynb
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
@@ -602,7 +633,7 @@ stages:
   risky_strategies:
     cmd: python -m thumbrule.workflow run risky_strategies default
     deps:
-      - notebooks/15_risky_strategies.ipynb
+      - notebooks/16_risky_strategies.ipynb
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
@@ -639,10 +670,83 @@ stages:
     outs:
       - data/results/risky_strategies:
           cache: false
+  simulated_cohorts:
+    cmd: python -m thumbrule.workflow run simulated_cohorts default
+    deps:
+      - notebooks/17_simulated_cohorts.ipynb
+      - lib/thumbrule/errors.py
+      - lib/thumbrule/files.py
+      - lib/thumbrule/jit.py
+      - lib/thumbrule/learners/fitted_values.py
+      - lib/thumbrule/learners/race.py
+      - lib/thumbrule/learners/risky_bmps.py
+      - lib/thumbrule/learners/risky_study.py
+      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/parallel.py
+      - lib/thumbrule/planning/beliefs.py
+      - lib/thumbrule/planning/benchmarks.py
+      - lib/thumbrule/planning/bounds.py
+      - lib/thumbrule/planning/display.py
+      - lib/thumbrule/planning/distinct.py
+      - lib/thumbrule/planning/exact.py
+      - lib/thumbrule/planning/examples
+      - lib/thumbrule/planning/graph.py
+      - lib/thumbrule/planning/layout.py
+      - lib/thumbrule/planning/policy.py
+      - lib/thumbrule/planning/problem.py
+      - lib/thumbrule/planning/problem_file.py
+      - lib/thumbrule/planning/reduction.py
+      - lib/thumbrule/planning/routes.py
+      - lib/thumbrule/planning/saving.py
+      - lib/thumbrule/planning/schema.py
+      - lib/thumbrule/planning/search.py
+      - lib/thumbrule/planning/simulation.py
+      - lib/thumbrule/planning/symmetry.py
+      - lib/thumbrule/planning/words.py
+      - lib/thumbrule/planning/worlds.py
+      - lib/thumbrule/report/participants.py
+      - lib/thumbrule/report/style.py
+      - lib/thumbrule/risky/beliefs.py
+      - lib/thumbrule/risky/benchmarks.py
+      - lib/thumbrule/risky/bias.py
+      - lib/thumbrule/risky/bias_study.py
+      - lib/thumbrule/risky/features.py
+      - lib/thumbrule/risky/laws.py
+      - lib/thumbrule/risky/posterior.py
+      - lib/thumbrule/risky/readers.py
+      - lib/thumbrule/risky/scoring.py
+      - lib/thumbrule/risky/successors.py
+      - lib/thumbrule/risky/task.py
+      - lib/thumbrule/sources.py
+      - lib/thumbrule/storage.py
+      - lib/thumbrule/studies/cells.py
+      - lib/thumbrule/studies/cohorts.py
+      - lib/thumbrule/studies/download.py
+      - lib/thumbrule/studies/exclusions.py
+      - lib/thumbrule/studies/flight.py
+      - lib/thumbrule/studies/inference.py
+      - lib/thumbrule/studies/measures.py
+      - lib/thumbrule/studies/repertoires.py
+      - lib/thumbrule/studies/sample.py
+      - lib/thumbrule/studies/sources.csv
+      - lib/thumbrule/studies/tables.py
+      - lib/thumbrule/studies/trials.py
+      - lib/thumbrule/studies/tutoring.py
+      - lib/thumbrule/workflow/layout.py
+      - lib/thumbrule/workflow/settings.py
+      - lib/thumbrule/workflow/stage.py
+      - data/results/risky_posterior/benchmarks.npz
+      - data/results/risky_strategies/weights.csv
+    params:
+      - seed
+      - default.simulated_cohorts
+    outs:
+      - data/results/simulated_cohorts:
+          cache: false
   neural_posterior:
     cmd: python -m thumbrule.workflow run neural_posterior default
     deps:
-      - notebooks/16_neural_posterior.ipynb
+      - notebooks/18_neural_posterior.ipynb
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
@@ -680,7 +784,7 @@ stages:
   neural_training:
     cmd: python -m thumbrule.workflow run neural_training default
     deps:
-      - notebooks/17_neural_training.ipynb
+      - notebooks/19_neural_training.ipynb
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
@@ -755,7 +859,7 @@ stages:
   neural_scores:
     cmd: python -m thumbrule.workflow run neural_scores default
     deps:
-      - notebooks/18_neural_scores.ipynb
+      - notebooks/20_neural_scores.ipynb
       - lib/thumbrule/aids/ai_interpret.py
       - lib/thumbrule/aids/aid.py
       - lib/thumbrule/aids/compiler.py
@@ -863,114 +967,10 @@ stages:
     outs:
       - data/results/neural_scores:
           cache: false
-  own_study:
-    cmd: python -m thumbrule.workflow run own_study default
-    deps:
-      - notebooks/19_own_study.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/report/participants.py
-      - lib/thumbrule/report/style.py
-      - lib/thumbrule/studies/cells.py
-      - lib/thumbrule/studies/download.py
-      - lib/thumbrule/studies/exclusions.py
-      - lib/thumbrule/studies/flight.py
-      - lib/thumbrule/studies/inference.py
-      - lib/thumbrule/studies/measures.py
-      - lib/thumbrule/studies/mixed.py
-      - lib/thumbrule/studies/own.py
-      - lib/thumbrule/studies/sample.py
-      - lib/thumbrule/studies/sources.csv
-      - lib/thumbrule/studies/tables.py
-      - lib/thumbrule/studies/trials.py
-      - lib/thumbrule/studies/tutoring.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
-      - ${default.own_study.trials}
-    params:
-      - seed
-      - default.own_study
-    outs:
-      - data/results/own_study:
-          cache: false
-  simulated_cohorts:
-    cmd: python -m thumbrule.workflow run simulated_cohorts default
-    deps:
-      - notebooks/19_simulated_cohorts.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/learners/fitted_values.py
-      - lib/thumbrule/learners/race.py
-      - lib/thumbrule/learners/risky_bmps.py
-      - lib/thumbrule/learners/risky_study.py
-      - lib/thumbrule/learners/weights.py
-      - lib/thumbrule/parallel.py
-      - lib/thumbrule/planning/beliefs.py
-      - lib/thumbrule/planning/benchmarks.py
-      - lib/thumbrule/planning/bounds.py
-      - lib/thumbrule/planning/display.py
-      - lib/thumbrule/planning/distinct.py
-      - lib/thumbrule/planning/exact.py
-      - lib/thumbrule/planning/examples
-      - lib/thumbrule/planning/graph.py
-      - lib/thumbrule/planning/layout.py
-      - lib/thumbrule/planning/policy.py
-      - lib/thumbrule/planning/problem.py
-      - lib/thumbrule/planning/problem_file.py
-      - lib/thumbrule/planning/reduction.py
-      - lib/thumbrule/planning/routes.py
-      - lib/thumbrule/planning/saving.py
-      - lib/thumbrule/planning/schema.py
-      - lib/thumbrule/planning/search.py
-      - lib/thumbrule/planning/simulation.py
-      - lib/thumbrule/planning/symmetry.py
-      - lib/thumbrule/planning/words.py
-      - lib/thumbrule/planning/worlds.py
-      - lib/thumbrule/report/participants.py
-      - lib/thumbrule/report/style.py
-      - lib/thumbrule/risky/beliefs.py
-      - lib/thumbrule/risky/benchmarks.py
-      - lib/thumbrule/risky/bias.py
-      - lib/thumbrule/risky/bias_study.py
-      - lib/thumbrule/risky/features.py
-      - lib/thumbrule/risky/laws.py
-      - lib/thumbrule/risky/posterior.py
-      - lib/thumbrule/risky/readers.py
-      - lib/thumbrule/risky/scoring.py
-      - lib/thumbrule/risky/successors.py
-      - lib/thumbrule/risky/task.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/storage.py
-      - lib/thumbrule/studies/cells.py
-      - lib/thumbrule/studies/cohorts.py
-      - lib/thumbrule/studies/download.py
-      - lib/thumbrule/studies/exclusions.py
-      - lib/thumbrule/studies/flight.py
-      - lib/thumbrule/studies/inference.py
-      - lib/thumbrule/studies/measures.py
-      - lib/thumbrule/studies/repertoires.py
-      - lib/thumbrule/studies/sample.py
-      - lib/thumbrule/studies/sources.csv
-      - lib/thumbrule/studies/tables.py
-      - lib/thumbrule/studies/trials.py
-      - lib/thumbrule/studies/tutoring.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
-      - data/results/risky_posterior/benchmarks.npz
-      - data/results/risky_strategies/weights.csv
-    params:
-      - seed
-      - default.simulated_cohorts
-    outs:
-      - data/results/simulated_cohorts:
-          cache: false
   report:
     cmd: python -m thumbrule.workflow run report default
     deps:
-      - notebooks/20_report.ipynb
+      - notebooks/21_report.ipynb
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/report/claims.py
@@ -988,6 +988,7 @@ stages:
       - data/results/description_studies
       - data/results/planning_tutor
       - data/results/risky_tutor
+      - data/results/own_study
       - data/results/planning_benchmarks
       - data/results/planning_scores
       - data/results/planning_episodes
@@ -997,11 +998,10 @@ stages:
       - data/results/bias_model
       - data/results/risky_posterior
       - data/results/risky_strategies
+      - data/results/simulated_cohorts
       - data/results/neural_posterior
       - data/results/neural_training
       - data/results/neural_scores
-      - data/results/own_study
-      - data/results/simulated_cohorts
     outs:
       - data/results/report:
           cache: false

@@ -4,7 +4,10 @@ seed: 2022
 # What `make` and a bare `dvc repro` run.
 default:
   description_studies:
-    reports: data/own/descriptions  # your own table of reports, or a folder of them
+    reports: data/own/descriptions # your own table of reports, or a folder of them
+  own_study:
+    trials: data/own/trials # your own trial table, or a folder of them
+    exclude_idle: true # leave out those who make no click on most planning trials
   planning_scores:
     search_calls: 32 # weight vectors that Bayesian optimisation tries
     training_episodes: 32000 # per weight vector, at most: clear losers stop early
@@ -35,6 +38,13 @@ default:
     feature_draws: 256 # lattice points behind each sampled feature
     value_rounds: 30 # of fitted value iteration, for `best`
     test_episodes: 400 # per benchmark and condition
+  simulated_cohorts:
+    flight_group_size: 89 # simulated people per condition
+    risky_group_size: 172 # the same, over both click costs
+    uptake: 0.3 # mean share of trials on which a tutored person follows the tutor
+    power_uptakes: [0, 0.1, 0.2, 0.4] # one power curve for each; 0 is no effect
+    power_group_sizes: [10, 20, 40, 80, 160, 320, 640] # people per condition along each curve
+    power_studies: 500 # simulated studies behind each point
   neural_posterior:
     examples: [10000, 2000000] # a network is trained on each number of simulated describers
   neural_training:
@@ -43,21 +53,14 @@ default:
     device: cpu # or a torch device such as cuda
     planning_episodes: 30000 # per description, where a network can't be scored exactly
     risky_episodes: 400 # per benchmark and condition; equal to test_episodes, they are the same trials
-  own_study:
-    trials: data/own/trials  # your own trial table, or a folder of them
-    exclude_idle: true  # leave out those who make no click on most planning trials
-  simulated_cohorts:
-    flight_group_size: 89  # simulated people per condition
-    risky_group_size: 172  # the same, over both click costs
-    uptake: 0.3  # mean share of trials on which a tutored person follows the tutor
-    power_uptakes: [0, 0.1, 0.2, 0.4]  # one power curve for each; 0 is no effect
-    power_group_sizes: [10, 20, 40, 80, 160, 320, 640]  # people per condition along each curve
-    power_studies: 500  # simulated studies behind each point
 
 # For tests: every notebook, on budgets too small to mean anything.
 smoke:
   description_studies:
     reports: data/own/descriptions
+  own_study:
+    trials: data/own/trials
+    exclude_idle: true
   planning_scores:
     search_calls: 2
     training_episodes: 200
@@ -88,6 +91,13 @@ smoke:
     feature_draws: 128
     value_rounds: 1
     test_episodes: 20
+  simulated_cohorts:
+    flight_group_size: 10
+    risky_group_size: 10
+    uptake: 0.3
+    power_uptakes: [0, 0.1, 0.2, 0.4]
+    power_group_sizes: [10, 40]
+    power_studies: 20
   neural_posterior:
     examples: [10000]
   neural_training:
@@ -96,21 +106,14 @@ smoke:
     device: cpu
     planning_episodes: 100
     risky_episodes: 20
-  own_study:
-    trials: data/own/trials
-    exclude_idle: true
-  simulated_cohorts:
-    flight_group_size: 10
-    risky_group_size: 10
-    uptake: 0.3
-    power_uptakes: [0, 0.1, 0.2, 0.4]
-    power_group_sizes: [10, 40]
-    power_studies: 20
 
 # The papers' own architectures, hyperparameters and sample sizes.
 paper:
   description_studies:
     reports: data/own/descriptions
+  own_study:
+    trials: data/own/trials
+    exclude_idle: true
   planning_scores:
     search_calls: 20
     training_episodes: 500
@@ -141,6 +144,13 @@ paper:
     feature_draws: 1000
     value_rounds: 30
     test_episodes: 4000
+  simulated_cohorts:
+    flight_group_size: 89
+    risky_group_size: 172
+    uptake: 0.3
+    power_uptakes: [0, 0.1, 0.2, 0.4]
+    power_group_sizes: [10, 20, 40, 80, 160, 320, 640]
+    power_studies: 5000
   neural_posterior:
     examples: [10000]
   neural_training:
@@ -149,13 +159,3 @@ paper:
     device: cpu
     planning_episodes: 30000
     risky_episodes: 4000
-  own_study:
-    trials: data/own/trials
-    exclude_idle: true
-  simulated_cohorts:
-    flight_group_size: 89
-    risky_group_size: 172
-    uptake: 0.3
-    power_uptakes: [0, 0.1, 0.2, 0.4]
-    power_group_sizes: [10, 20, 40, 80, 160, 320, 640]
-    power_studies: 5000

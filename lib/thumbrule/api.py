@@ -70,6 +70,8 @@ def score(
 
     It is exact, with `se` 0, where the strategy's tree fits. Otherwise `episodes` are simulated.
     """
+    if not isinstance(strategy, Policy):
+        raise InputError("score needs a planning strategy or an aid. A risky one has `.score()`.")
     if episodes is not None and episodes < 2:
         raise InputError("A standard error needs at least 2 episodes.")
     return scoring.score(
@@ -118,6 +120,8 @@ def load_strategy(path: str | Path) -> Any:
         from thumbrule.learners.risky import restore
 
         return restore(settings, arrays)
+    if task != "planning":
+        raise InputError(f"{path} holds a {task}, not a finished strategy.")
     problem, robust = problem_from_json(settings["problem"]), settings["robust"]
     for kind in (ExactStrategy, BmpsStrategy, MyopicStrategy, RandomStrategy):
         if kind.method == settings["method"]:
