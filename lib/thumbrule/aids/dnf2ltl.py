@@ -67,7 +67,10 @@ class Evidence:
         return max(procedures, key=self.log_evidence)
 
     def most_rewarding(self, procedures: list[Procedure]) -> Procedure:
-        return procedures[int(self._race.returns(procedures).mean(axis=1).round(9).argmax())]
+        """The first of equals."""
+        rough = self._race.returns(procedures, end=self._race.heats[1]).mean(axis=1).round(9)
+        shortlist = [procedures[i] for i in sorted(np.argsort(-rough, kind="stable")[:MAX_TIED])]
+        return shortlist[int(self._race.returns(shortlist).mean(axis=1).round(9).argmax())]
 
 
 def _with_exit(

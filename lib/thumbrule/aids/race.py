@@ -49,7 +49,7 @@ class Race:
         return returns
 
     def estimate(self, procedure: Procedure) -> float:
-        return float(self.returns([procedure]).mean())
+        return float(self.returns([procedure], end=self.heats[-2]).mean())
 
     def run(
         self, procedures: Sequence[Procedure], length: Callable[[Procedure], int]

@@ -53,7 +53,7 @@ def _read_yaml(path: Path) -> Any:
     if path.stat().st_size > MAX_BYTES:
         raise TooLargeError(f"The file is larger than the limit of {MAX_BYTES:,} bytes.")
     # The base loader leaves every scalar as text, so a node may be called no, 1 or 1.10.
-    yaml = YAML(typ="base")
+    yaml = YAML(typ="base", pure=True)
     yaml.max_depth = 20
     try:
         return yaml.load(path.read_bytes())

@@ -19,7 +19,7 @@ ABOUT = 0.1
 VERDICTS = {
     "differs": "Outside every tolerance below.",
     "match": "Ours rounds to the printed value, or meets the printed bound. 'About' allows 10%.",
-    "last digit": "After rounding, ours is one unit off in the last printed digit.",
+    "last digit": "After rounding, ours is one unit off in the last of two or more printed digits.",
     "within noise": "A sampled figure, within three standard errors of ours.",
     "different method": "Not comparable: this profile doesn't use the paper's networks.",
     "not checked": "The data are public, but could not be reached in this run.",
@@ -47,8 +47,11 @@ def verdict(paper: str, ours: float | list[float], se: float | None = None) -> s
             return "match"
     else:
         units = gap / 10.0 ** int(Decimal(printed[2]).as_tuple().exponent)
-        if units <= 1.5 + 1e-9:
-            return "match" if units <= 0.5 + 1e-9 else "last digit"
+        if units <= 0.5 + 1e-9:
+            return "match"
+        # In a number of one digit, the last digit is all there is.
+        if units <= 1.5 + 1e-9 and len(printed[2].lstrip("-0").replace(".", "")) > 1:
+            return "last digit"
     return "within noise" if se and gap <= NOISE_LIMIT * se else "differs"
 
 

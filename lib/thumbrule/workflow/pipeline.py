@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from thumbrule.workflow.layout import notebooks, results_folder
 HEADER = "# Generated from the notebooks by `make stages`: edit those, not this file.\n"
 DOWNLOAD_STAGE = "participant_data"
 REPORT_STAGE = "report"
+SHARED = ("learners", "report")  # these serve several tasks, so their files are always named
 REPORT_FILES = ("scores.csv", "claims.csv", "report.html")
 
 
@@ -24,10 +26,26 @@ def notebook_code(notebook: Path) -> str:
     return "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
 
 
+def _folded(modules: list[Path], package: Path) -> list[Path]:
+    """Name a subpackage in place of its files if most of them are used.
+
+    DVC rewrites its whole lock file on every run, at some 3 ms for each dependency.
+    """
+    used = Counter(path.parent for path in modules)
+    folders = {
+        folder
+        for folder, count in used.items()
+        if folder.name not in SHARED
+        and folder != package
+        and 2 * count > len([*folder.glob("*.py")])
+    }
+    return sorted({path.parent if path.parent in folders else path for path in modules})
+
+
 def _dependencies(root: Path, name: str, profile: str, code: str) -> list[str]:
     stages, results = notebooks(root), results_folder(profile)
     package = root / "lib" / "thumbrule"
-    modules = closure(imported_modules(code, package), package)
+    modules = _folded(closure(imported_modules(code, package), package), package)
     paths = [path.relative_to(root) for path in (stages[name], *modules)]
     inputs = re.findall(r"""stage\.input\(\s*["'](\w+)["'],\s*["']([^"']+)["']""", code)
     paths += [results / stage / filename for stage, filename in sorted(set(inputs))]
