@@ -5,7 +5,9 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm # Debian, for its chromium package
+    container:
+      image: python:3.11-bookworm # Debian, for its chromium package
+      options: --init # a test kills a run, and something must reap it
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4

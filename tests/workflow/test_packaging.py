@@ -56,6 +56,7 @@ def install(source, folder):
     python = folder / "bin" / "python"
     (site,) = folder.glob("lib/*/site-packages")
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (folder / "share").symlink_to(Path(sys.prefix, "share"))  # nbconvert's templates
     pip = [
         python,
         "-m",

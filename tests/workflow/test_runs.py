@@ -7,6 +7,8 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import nbformat
@@ -25,8 +27,8 @@ import time
 stage = Stage("first", profile)
 number = stage.settings(Block).number
 stage.output("half.txt").write_text("half")
-while (stage.root / "wait").exists():
-    time.sleep(0.05)
+if (stage.root / "wait").exists():
+    time.sleep(120)
 stage.output("number.txt").write_text(str(60 // number))
 """
 SECOND = """\
@@ -78,6 +80,14 @@ def edit(old, new):
     Path("params.yaml").write_text(Path("params.yaml").read_text().replace(old, new))
 
 
+def wait_until_gone(group):
+    """DVC's lock holds until the system has reaped the process that took it."""
+    with suppress(ProcessLookupError):
+        for _ in range(600):
+            os.killpg(group, 0)
+            time.sleep(0.1)
+
+
 def test_profiles_stay_apart_and_only_stale_stages_run(root):
     assert workflow("repro", "smoke").stdout.endswith("report.html\n")
     workflow("stages")
@@ -122,12 +132,15 @@ def test_a_failed_stage_leaves_nothing(root):
 def test_a_killed_run_is_finished_by_the_next(root, how):
     (root / "wait").touch()
     command = [sys.executable, "-m", "thumbrule.workflow", "repro"]
-    with subprocess.Popen(command, start_new_session=True) as run:
+    # A background job inherits an ignored SIGINT, which a terminal's job does not.
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, start_new_session=True, preexec_fn=as_in_a_terminal) as run:
         while not (root / "data/results/first/half.txt").exists():
             assert run.poll() is None
             time.sleep(0.05)
         os.killpg(run.pid, how)
     assert run.returncode != 0
+    wait_until_gone(run.pid)
     (root / "wait").unlink()
     assert "Running stage 'first'" in workflow("repro").stdout
     assert (root / "data/results/second/sum.txt").read_text() == "31"
