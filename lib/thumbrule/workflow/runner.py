@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import papermill
+from traitlets.config import Config
 
 from thumbrule.errors import InputError, suggestion
 from thumbrule.workflow.layout import notebooks, results_folder
@@ -52,6 +53,8 @@ def run_notebook(root: Path, name: str, profile: str) -> None:
                 request_save_on_cell_execute=False,
                 stdout_file=sys.stdout,
                 stderr_file=sys.stderr,
+                # A finished kernel often misses the request to exit, and would be given 5 s.
+                config=Config(KernelManager=Config(shutdown_wait_time=0.6)),
             )
         except BaseException as error:
             shutil.rmtree(results / name, ignore_errors=True)
