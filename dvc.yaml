@@ -22,8 +22,8 @@ stages:
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/report/participants.py
-      - lib/thumbrule/report/style.py
       - lib/thumbrule/studies
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -38,8 +38,8 @@ stages:
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/report/participants.py
-      - lib/thumbrule/report/style.py
       - lib/thumbrule/studies
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -55,13 +55,12 @@ stages:
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
       - lib/thumbrule/report/participants.py
-      - lib/thumbrule/report/style.py
-      - lib/thumbrule/risky/beliefs.py
       - lib/thumbrule/risky/bias.py
       - lib/thumbrule/risky/readers.py
       - lib/thumbrule/risky/task.py
       - lib/thumbrule/sources.py
       - lib/thumbrule/studies
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -79,8 +78,8 @@ stages:
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/report/participants.py
-      - lib/thumbrule/report/style.py
       - lib/thumbrule/studies
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -97,8 +96,8 @@ stages:
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/report/participants.py
-      - lib/thumbrule/report/style.py
       - lib/thumbrule/studies
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -115,8 +114,8 @@ stages:
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/report/participants.py
-      - lib/thumbrule/report/style.py
       - lib/thumbrule/studies
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -135,13 +134,16 @@ stages:
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
       - lib/thumbrule/planning
+      - lib/thumbrule/planning/io/layout.py
+      - lib/thumbrule/planning/io/problem_file.py
+      - lib/thumbrule/planning/io/schema.py
       - lib/thumbrule/report/boards.py
       - lib/thumbrule/report/episodes.py
       - lib/thumbrule/report/marks.py
       - lib/thumbrule/report/planning_scores.py
-      - lib/thumbrule/report/style.py
+      - lib/thumbrule/showing.py
       - lib/thumbrule/sources.py
-      - lib/thumbrule/storage.py
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -155,18 +157,24 @@ stages:
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
-      - lib/thumbrule/learners/planning_bmps.py
+      - lib/thumbrule/learners/bmps
       - lib/thumbrule/learners/planning_study.py
-      - lib/thumbrule/learners/race.py
-      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/learnt.py
       - lib/thumbrule/parallel.py
       - lib/thumbrule/planning
+      - lib/thumbrule/planning/exact
+      - lib/thumbrule/planning/io/problem_file.py
+      - lib/thumbrule/planning/io/saving.py
+      - lib/thumbrule/planning/io/schema.py
+      - lib/thumbrule/planning/voc
       - lib/thumbrule/report/episodes.py
       - lib/thumbrule/report/marks.py
       - lib/thumbrule/report/planning_scores.py
-      - lib/thumbrule/report/style.py
+      - lib/thumbrule/showing.py
       - lib/thumbrule/sources.py
       - lib/thumbrule/storage.py
+      - lib/thumbrule/strategy.py
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -183,18 +191,22 @@ stages:
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
-      - lib/thumbrule/learners/planning_bmps.py
+      - lib/thumbrule/learners/bmps
       - lib/thumbrule/learners/planning_study.py
-      - lib/thumbrule/learners/race.py
-      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/learnt.py
       - lib/thumbrule/parallel.py
       - lib/thumbrule/planning
+      - lib/thumbrule/planning/exact
+      - lib/thumbrule/planning/io
+      - lib/thumbrule/planning/voc
       - lib/thumbrule/report/boards.py
       - lib/thumbrule/report/episodes.py
       - lib/thumbrule/report/marks.py
-      - lib/thumbrule/report/style.py
+      - lib/thumbrule/showing.py
       - lib/thumbrule/sources.py
       - lib/thumbrule/storage.py
+      - lib/thumbrule/strategy.py
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -211,15 +223,25 @@ stages:
     deps:
       - notebooks/11_aid_derivation.ipynb
       - lib/thumbrule/aids
+      - lib/thumbrule/aids/engine
+      - lib/thumbrule/aids/induction
+      - lib/thumbrule/aids/search
+      - lib/thumbrule/aids/wording
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
+      - lib/thumbrule/learnt.py
+      - lib/thumbrule/papers/becker
       - lib/thumbrule/parallel.py
       - lib/thumbrule/planning
-      - lib/thumbrule/report/flowchart.py
-      - lib/thumbrule/report/style.py
+      - lib/thumbrule/planning/exact
+      - lib/thumbrule/planning/io
+      - lib/thumbrule/planning/voc
+      - lib/thumbrule/showing.py
       - lib/thumbrule/sources.py
       - lib/thumbrule/storage.py
+      - lib/thumbrule/strategy.py
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -234,15 +256,28 @@ stages:
     deps:
       - notebooks/12_aid_search.ipynb
       - lib/thumbrule/aids
+      - lib/thumbrule/aids/engine
+      - lib/thumbrule/aids/induction
+      - lib/thumbrule/aids/search
+      - lib/thumbrule/aids/wording/phrases.py
+      - lib/thumbrule/aids/wording/translation.py
+      - lib/thumbrule/aids/wording/vocabulary.py
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
+      - lib/thumbrule/learnt.py
+      - lib/thumbrule/papers/becker/aids.py
       - lib/thumbrule/parallel.py
       - lib/thumbrule/planning
+      - lib/thumbrule/planning/exact
+      - lib/thumbrule/planning/io
+      - lib/thumbrule/planning/voc
       - lib/thumbrule/report/aid_figures.py
-      - lib/thumbrule/report/style.py
+      - lib/thumbrule/showing.py
       - lib/thumbrule/sources.py
       - lib/thumbrule/storage.py
+      - lib/thumbrule/strategy.py
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -257,24 +292,34 @@ stages:
     deps:
       - notebooks/13_own_problem.ipynb
       - lib/thumbrule/aids
+      - lib/thumbrule/aids/engine
+      - lib/thumbrule/aids/induction
+      - lib/thumbrule/aids/search
+      - lib/thumbrule/aids/wording/phrases.py
+      - lib/thumbrule/aids/wording/translation.py
+      - lib/thumbrule/aids/wording/vocabulary.py
       - lib/thumbrule/api.py
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
+      - lib/thumbrule/learners/bmps
       - lib/thumbrule/learners/fitted_values.py
+      - lib/thumbrule/learners/methods.py
       - lib/thumbrule/learners/neural
-      - lib/thumbrule/learners/planning_bmps.py
-      - lib/thumbrule/learners/race.py
       - lib/thumbrule/learners/risky.py
-      - lib/thumbrule/learners/risky_bmps.py
-      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/learnt.py
       - lib/thumbrule/parallel.py
       - lib/thumbrule/planning
+      - lib/thumbrule/planning/exact
+      - lib/thumbrule/planning/io
+      - lib/thumbrule/planning/voc
       - lib/thumbrule/report/aid_figures.py
-      - lib/thumbrule/report/style.py
       - lib/thumbrule/risky
+      - lib/thumbrule/showing.py
       - lib/thumbrule/sources.py
       - lib/thumbrule/storage.py
+      - lib/thumbrule/strategy.py
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -293,8 +338,6 @@ stages:
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
       - lib/thumbrule/report/payoffs.py
-      - lib/thumbrule/report/style.py
-      - lib/thumbrule/risky/beliefs.py
       - lib/thumbrule/risky/bias.py
       - lib/thumbrule/risky/bias_study.py
       - lib/thumbrule/risky/laws.py
@@ -303,6 +346,7 @@ stages:
       - lib/thumbrule/sources.py
       - lib/thumbrule/studies/download.py
       - lib/thumbrule/studies/sources.csv
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -319,13 +363,14 @@ stages:
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
+      - lib/thumbrule/learnt.py
       - lib/thumbrule/parallel.py
       - lib/thumbrule/report/payoffs.py
-      - lib/thumbrule/report/style.py
       - lib/thumbrule/risky
       - lib/thumbrule/sources.py
       - lib/thumbrule/studies/download.py
       - lib/thumbrule/studies/sources.csv
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -344,19 +389,18 @@ stages:
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
+      - lib/thumbrule/learners/bmps
       - lib/thumbrule/learners/fitted_values.py
-      - lib/thumbrule/learners/race.py
-      - lib/thumbrule/learners/risky_bmps.py
       - lib/thumbrule/learners/risky_study.py
-      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/learnt.py
       - lib/thumbrule/parallel.py
       - lib/thumbrule/report/episodes.py
       - lib/thumbrule/report/marks.py
       - lib/thumbrule/report/projected_tests.py
       - lib/thumbrule/report/risky_scores.py
-      - lib/thumbrule/report/style.py
       - lib/thumbrule/risky
       - lib/thumbrule/sources.py
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -374,19 +418,24 @@ stages:
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
+      - lib/thumbrule/learners/bmps
       - lib/thumbrule/learners/fitted_values.py
-      - lib/thumbrule/learners/race.py
-      - lib/thumbrule/learners/risky_bmps.py
       - lib/thumbrule/learners/risky_study.py
-      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/learnt.py
       - lib/thumbrule/parallel.py
       - lib/thumbrule/planning
+      - lib/thumbrule/planning/exact
+      - lib/thumbrule/planning/io/problem_file.py
+      - lib/thumbrule/planning/io/saving.py
+      - lib/thumbrule/planning/io/schema.py
       - lib/thumbrule/report/participants.py
-      - lib/thumbrule/report/style.py
       - lib/thumbrule/risky
+      - lib/thumbrule/showing.py
       - lib/thumbrule/sources.py
       - lib/thumbrule/storage.py
+      - lib/thumbrule/strategy.py
       - lib/thumbrule/studies
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -404,29 +453,22 @@ stages:
       - notebooks/18_neural_posterior.ipynb
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
       - lib/thumbrule/learners/neural/arena.py
       - lib/thumbrule/learners/neural/networks.py
       - lib/thumbrule/learners/neural/posterior.py
       - lib/thumbrule/learners/neural/recipes.py
-      - lib/thumbrule/planning/beliefs.py
+      - lib/thumbrule/learnt.py
       - lib/thumbrule/planning/benchmarks.py
-      - lib/thumbrule/planning/display.py
-      - lib/thumbrule/planning/examples
       - lib/thumbrule/planning/graph.py
-      - lib/thumbrule/planning/layout.py
-      - lib/thumbrule/planning/policy.py
+      - lib/thumbrule/planning/io/problem_file.py
+      - lib/thumbrule/planning/io/schema.py
+      - lib/thumbrule/planning/model.py
       - lib/thumbrule/planning/problem.py
-      - lib/thumbrule/planning/problem_file.py
-      - lib/thumbrule/planning/routes.py
-      - lib/thumbrule/planning/saving.py
-      - lib/thumbrule/planning/schema.py
       - lib/thumbrule/planning/words.py
       - lib/thumbrule/planning/worlds.py
       - lib/thumbrule/report/networks.py
-      - lib/thumbrule/report/style.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/storage.py
+      - lib/thumbrule/showing.py
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -443,21 +485,27 @@ stages:
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
+      - lib/thumbrule/learners/bmps
       - lib/thumbrule/learners/fitted_values.py
+      - lib/thumbrule/learners/methods.py
       - lib/thumbrule/learners/neural
-      - lib/thumbrule/learners/planning_bmps.py
       - lib/thumbrule/learners/planning_study.py
-      - lib/thumbrule/learners/race.py
       - lib/thumbrule/learners/risky.py
-      - lib/thumbrule/learners/risky_bmps.py
-      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/learnt.py
       - lib/thumbrule/parallel.py
       - lib/thumbrule/planning
+      - lib/thumbrule/planning/exact
+      - lib/thumbrule/planning/io/problem_file.py
+      - lib/thumbrule/planning/io/saving.py
+      - lib/thumbrule/planning/io/schema.py
+      - lib/thumbrule/planning/voc
       - lib/thumbrule/report/networks.py
-      - lib/thumbrule/report/style.py
       - lib/thumbrule/risky
+      - lib/thumbrule/showing.py
       - lib/thumbrule/sources.py
       - lib/thumbrule/storage.py
+      - lib/thumbrule/strategy.py
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -473,31 +521,41 @@ stages:
     deps:
       - notebooks/20_neural_scores.ipynb
       - lib/thumbrule/aids
+      - lib/thumbrule/aids/engine
+      - lib/thumbrule/aids/induction
+      - lib/thumbrule/aids/search
+      - lib/thumbrule/aids/wording/phrases.py
+      - lib/thumbrule/aids/wording/translation.py
+      - lib/thumbrule/aids/wording/vocabulary.py
       - lib/thumbrule/api.py
       - lib/thumbrule/errors.py
       - lib/thumbrule/files.py
       - lib/thumbrule/jit.py
+      - lib/thumbrule/learners/bmps
       - lib/thumbrule/learners/fitted_values.py
+      - lib/thumbrule/learners/methods.py
       - lib/thumbrule/learners/neural
-      - lib/thumbrule/learners/planning_bmps.py
       - lib/thumbrule/learners/planning_study.py
-      - lib/thumbrule/learners/race.py
       - lib/thumbrule/learners/risky.py
-      - lib/thumbrule/learners/risky_bmps.py
       - lib/thumbrule/learners/risky_study.py
-      - lib/thumbrule/learners/weights.py
+      - lib/thumbrule/learnt.py
       - lib/thumbrule/parallel.py
       - lib/thumbrule/planning
+      - lib/thumbrule/planning/exact
+      - lib/thumbrule/planning/io
+      - lib/thumbrule/planning/voc
       - lib/thumbrule/report/boards.py
       - lib/thumbrule/report/episodes.py
       - lib/thumbrule/report/marks.py
       - lib/thumbrule/report/planning_scores.py
       - lib/thumbrule/report/projected_tests.py
       - lib/thumbrule/report/risky_scores.py
-      - lib/thumbrule/report/style.py
       - lib/thumbrule/risky
+      - lib/thumbrule/showing.py
       - lib/thumbrule/sources.py
       - lib/thumbrule/storage.py
+      - lib/thumbrule/strategy.py
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py
@@ -526,7 +584,7 @@ stages:
       - lib/thumbrule/report/notebook_pages.py
       - lib/thumbrule/report/page.py
       - lib/thumbrule/report/report.html.j2
-      - lib/thumbrule/report/style.py
+      - lib/thumbrule/style.py
       - lib/thumbrule/workflow/layout.py
       - lib/thumbrule/workflow/settings.py
       - lib/thumbrule/workflow/stage.py

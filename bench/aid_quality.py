@@ -5,8 +5,8 @@ import sys
 import numpy as np
 
 import thumbrule
+from bench.random_problems import random_problem
 from thumbrule.parallel import run_jobs
-from thumbrule.planning.generate import random_problem
 from thumbrule.planning.scoring import no_click_score
 
 PROBLEMS = 30

@@ -8,17 +8,17 @@ import numpy as np
 import thumbrule
 from bench.harness import Case
 from bench.problems import tree
-from thumbrule.aids.compiler import Reader
-from thumbrule.aids.examples import build_examples
+from bench.random_problems import random_problem
+from thumbrule.aids.engine.compiler import Reader
+from thumbrule.aids.induction.examples import build_examples
 from thumbrule.aids.paper_method import derive
-from thumbrule.aids.translation import Translator
-from thumbrule.planning.generate import random_problem
-from thumbrule.planning.policy import Strategy
+from thumbrule.aids.wording.translation import Translator
+from thumbrule.planning.strategies import PlanningStrategy
 
 PAIRS = 2931  # of state and action, in the authors' 64 demonstrations
 
 
-def _instructions(strategy: Strategy) -> None:
+def _instructions(strategy: PlanningStrategy) -> None:
     found = derive(strategy)
     Translator(found.facts)(found.procedure)
 

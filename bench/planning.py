@@ -6,14 +6,14 @@ from functools import partial
 import thumbrule
 from bench.harness import Case
 from bench.problems import tree
-from thumbrule.learners.planning_bmps import BmpsStrategy
-from thumbrule.learners.weights import Weights
+from bench.random_problems import random_problem
+from thumbrule.learners.bmps.planning_bmps import BmpsStrategy
+from thumbrule.learners.bmps.weights import Weights
 from thumbrule.planning.benchmarks import flight_planning, web_of_cash
-from thumbrule.planning.exact import ExactStrategy
-from thumbrule.planning.generate import random_problem
-from thumbrule.planning.policy import RandomStrategy
+from thumbrule.planning.exact.solver import ExactStrategy
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.scoring import simulated_score
+from thumbrule.planning.strategies import RandomStrategy
 
 
 def _two_one_two() -> Problem:

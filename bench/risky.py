@@ -6,24 +6,25 @@ from functools import partial
 import numpy as np
 
 from bench.harness import Case
+from thumbrule.learners.bmps.risky_bmps import BmpsPolicy
+from thumbrule.learners.bmps.weights import Weights
 from thumbrule.learners.risky import discover
-from thumbrule.learners.risky_bmps import BmpsPolicy
-from thumbrule.learners.weights import Weights
 from thumbrule.risky.beliefs import DirichletBeliefs
 from thumbrule.risky.bias import simulated_biases
+from thumbrule.risky.games import RandomPolicy, RiskyPolicy, deal
 from thumbrule.risky.laws import PRIOR
 from thumbrule.risky.posterior import run_chain
-from thumbrule.risky.task import Policy, RandomPolicy, Task
+from thumbrule.risky.task import Task
 
 COUNTS = np.array([0.0, 0, 2, 8, 15, 15, 8, 2, 0, 0])
 TASK = Task(alpha=0.15, cost=2)
 BATCH = 1000
 
 
-def _play(policy: Policy, episodes: int, task: Task = TASK) -> None:
+def _play(policy: RiskyPolicy, episodes: int, task: Task = TASK) -> None:
     beliefs, rng = DirichletBeliefs(PRIOR[None]), np.random.default_rng(0)
     for _ in range(episodes // BATCH):
-        beliefs.deal(task, BATCH, rng)[0].play(policy).returns()
+        deal(task, beliefs, BATCH, rng)[0].play(policy).returns()
 
 
 def _sample(steps: int) -> None:

@@ -7,20 +7,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from thumbrule.errors import InputError, TooLargeError, suggestion
-from thumbrule.learners.planning_bmps import BmpsStrategy, MyopicStrategy, train_bmps, train_myopic
+from thumbrule.errors import InputError, TooLargeError
+from thumbrule.learners.methods import Training, for_planning
+from thumbrule.learnt import Learnt
 from thumbrule.planning import scoring
-from thumbrule.planning.exact import ExactStrategy
-from thumbrule.planning.policy import Policy, RandomStrategy, Strategy
+from thumbrule.planning.catalogue import load_problem
+from thumbrule.planning.exact.solver import ExactStrategy
+from thumbrule.planning.io import display  # noqa: F401  (registers the pictures)
+from thumbrule.planning.io.saving import problem_from_json
+from thumbrule.planning.policy import Policy
 from thumbrule.planning.problem import Problem
-from thumbrule.planning.problem_file import load_problem
-from thumbrule.planning.saving import problem_from_json
+from thumbrule.planning.strategies import PlanningStrategy
 from thumbrule.storage import read_strategy
+from thumbrule.strategy import Strategy
 
 if TYPE_CHECKING:
     from thumbrule.aids.aid import Aid
-
-METHODS = ("exact", "bmps", "myopic", "random", "drqn", "meta_rl")
 
 
 def load(source: str | Path | Mapping[str, Any]) -> Problem:
@@ -35,7 +37,7 @@ def discover(
     *,
     seed: int = 0,
     device: str = "cpu",
-) -> Strategy:
+) -> PlanningStrategy:
     """A strategy that plans under the posterior if `robust`, and else trusts the description.
 
     By default it is exact where that fits, and BMPS where not: `strategy.method` says which.
@@ -43,24 +45,13 @@ def discover(
     """
     if not isinstance(problem, Problem):
         raise InputError("discover needs a problem. Make one with thumbrule.load.")
-    if method is None:
-        try:
-            return ExactStrategy(problem, robust)
-        except TooLargeError:
-            return train_bmps(problem, robust, seed)
-    if method not in METHODS:
-        raise InputError(f"There is no method '{method}'. {suggestion(method, METHODS)}")
-    if method == "exact":
+    training = Training(seed, device)
+    if method is not None:
+        return for_planning(method).train(problem, robust, training)
+    try:
         return ExactStrategy(problem, robust)
-    if method == "bmps":
-        return train_bmps(problem, robust, seed)
-    if method == "myopic":
-        return train_myopic(problem, robust, seed)
-    if method == "random":
-        return RandomStrategy(problem, robust, seed)
-    from thumbrule.learners.neural.planning import train_strategy
-
-    return train_strategy(problem, method, robust, seed, device)
+    except TooLargeError:
+        return for_planning("bmps").train(problem, robust, training)
 
 
 def score(
@@ -101,19 +92,19 @@ def _renumbered(problem: Problem, like: Problem) -> Problem:
     )
 
 
-def explain(strategy: Strategy, *, seed: int = 0, effort: float = 1.0) -> Aid:
+def explain(strategy: PlanningStrategy, *, seed: int = 0, effort: float = 1.0) -> Aid:
     """The shortest instructions found that come close to the best ones found.
 
     `effort` scales the search's budget.
     """
     from thumbrule.aids.aid import make_aid
 
-    if not isinstance(strategy, Strategy):
+    if not isinstance(strategy, PlanningStrategy):
         raise InputError("explain needs a planning strategy. Make one with thumbrule.discover.")
     return make_aid(strategy, seed, effort)
 
 
-def load_strategy(path: str | Path) -> Any:
+def load_strategy(path: str | Path) -> Strategy:
     """A planning or risky-choice strategy that `strategy.save(path)` wrote."""
     task, settings, arrays = read_strategy(Path(path))
     if task == "risky":
@@ -122,10 +113,5 @@ def load_strategy(path: str | Path) -> Any:
         return restore(settings, arrays)
     if task != "planning":
         raise InputError(f"{path} holds a {task}, not a finished strategy.")
-    problem, robust = problem_from_json(settings["problem"]), settings["robust"]
-    for kind in (ExactStrategy, BmpsStrategy, MyopicStrategy, RandomStrategy):
-        if kind.method == settings["method"]:
-            return kind(problem, robust, **settings["learnt"])
-    from thumbrule.learners.neural.planning import restore_strategy
-
-    return restore_strategy(problem, robust, settings["learnt"], arrays)
+    problem, learnt = problem_from_json(settings["problem"]), Learnt(settings["learnt"], arrays)
+    return for_planning(settings["method"]).restore(problem, settings["robust"], learnt)

@@ -5,16 +5,16 @@ from dataclasses import replace
 import pytest
 
 import thumbrule
+from bench.random_problems import random_problem
 from tests.planning.brute_force import BruteForce
 from thumbrule.aids import predicates as p
 from thumbrule.aids.aid import Aid
-from thumbrule.aids.facts import Facts
-from thumbrule.aids.grammar import predicates_with_priors
-from thumbrule.aids.moves import Moves
+from thumbrule.aids.engine.facts import Facts
+from thumbrule.aids.induction.grammar import predicates_with_priors
 from thumbrule.aids.procedure import Procedure, Step, hold
-from thumbrule.aids.translation import Translator
+from thumbrule.aids.search.moves import Moves
+from thumbrule.aids.wording.translation import Translator
 from thumbrule.cli import main
-from thumbrule.planning.generate import random_problem
 
 
 @pytest.mark.parametrize("name", ["web", "road_trip"])

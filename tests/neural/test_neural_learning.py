@@ -6,7 +6,7 @@ import pytest
 import thumbrule
 from thumbrule.errors import InputError
 from thumbrule.learners.neural import training
-from thumbrule.learners.neural.experience import greedy, lambda_returns, play
+from thumbrule.learners.neural.experience import gather, greedy, lambda_returns
 from thumbrule.learners.neural.networks import new_network
 from thumbrule.learners.neural.planning import PlanningArena, network_strategy, train_strategy
 from thumbrule.learners.neural.posterior import neural_posterior, worst_distances
@@ -71,7 +71,7 @@ def test_playing_turn_by_turn_equals_replaying_whole_episodes(method, task, publ
         played.append(scores)
         return at_random(scores)
 
-    experience, _ = play(network, arena, 8, select, np.random.default_rng(0))
+    experience, _ = gather(network, arena, 8, select, np.random.default_rng(0))
     replayed, _ = network(experience.observation, experience.turns, experience.episodes)
     by_turn = replayed.detach().numpy()[np.argsort(experience.turns, kind="stable")]
     assert by_turn == pytest.approx(np.concatenate(played), abs=1e-5)
@@ -81,7 +81,7 @@ def test_playing_turn_by_turn_equals_replaying_whole_episodes(method, task, publ
 def test_rewards_add_up_to_the_exact_score(problem, published):
     arena = PlanningArena([problem], True, published)
     network = new_network(arena.shape, recipe_for("drqn", "planning", published), seed=3)
-    experience, score = play(network, arena, 8000, greedy, np.random.default_rng(0))
+    experience, score = gather(network, arena, 8000, greedy, np.random.default_rng(0))
     exact = thumbrule.score(network_strategy(problem, True, network)).mean
     assert (experience.turns > 0).any()
     assert score == pytest.approx(exact, abs=0.4)
@@ -108,7 +108,7 @@ def test_an_observation_shows_nothing_that_is_hidden(task):
 def test_lambda_returns_are_weighted_n_step_returns(trace_decay):
     arena, rng = arena_for("planning", False), np.random.default_rng(0)
     recipe = replace(recipe_for("drqn", "planning"), trace_decay=trace_decay, discount=0.9)
-    experience, _ = play(new_network(arena.shape, recipe), arena, 5, at_random, rng)
+    experience, _ = gather(new_network(arena.shape, recipe), arena, 5, at_random, rng)
     values = rng.random(len(experience.turns))
     returns = lambda_returns(experience, values, recipe)
     for episode in range(5):

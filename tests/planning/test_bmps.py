@@ -4,16 +4,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import thumbrule
+from bench.random_problems import random_problem
 from tests.planning.brute_force import BruteForce
-from thumbrule.learners.planning_bmps import BmpsStrategy, train_bmps
-from thumbrule.learners.weights import Weights, search_weights
+from thumbrule.learners.bmps.planning_bmps import BmpsStrategy, train_bmps
+from thumbrule.learners.bmps.weights import Weights, search_weights
 from thumbrule.planning.beliefs import draw_boards, nothing_seen
 from thumbrule.planning.benchmarks import flight_planning, web_of_cash
-from thumbrule.planning.exact import optimum
-from thumbrule.planning.features import FeatureMap, likeliest
-from thumbrule.planning.formula import read_once_formula
-from thumbrule.planning.generate import random_problem
+from thumbrule.planning.exact.solver import optimum
 from thumbrule.planning.scoring import score
+from thumbrule.planning.voc.features import FeatureMap, likeliest
+from thumbrule.planning.voc.formula import read_once_formula
 
 FLIGHT, WEB = flight_planning(), web_of_cash()
 

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import thumbrule
+from bench.random_problems import random_problem
 from tests.planning.brute_force import BruteForce
 from thumbrule.errors import TooLargeError
 from thumbrule.learners.planning_study import known_optimum
 from thumbrule.planning.benchmarks import flight_planning, web_of_cash
-from thumbrule.planning.exact import ExactStrategy, optimum
-from thumbrule.planning.generate import random_problem
+from thumbrule.planning.exact.solver import ExactStrategy, optimum
 from thumbrule.planning.scoring import exact_score
 
 problems = st.builds(

@@ -4,11 +4,11 @@ import pickle
 import pytest
 
 import thumbrule
+from bench.random_problems import random_problem
 from thumbrule.cli import main
 from thumbrule.errors import InputError
-from thumbrule.planning.generate import random_problem
-from thumbrule.planning.problem_file import example_names
-from thumbrule.planning.saving import problem_to_json
+from thumbrule.planning.catalogue import example_names
+from thumbrule.planning.io.saving import problem_to_json
 from thumbrule.planning.simulation import simulate
 
 FILE = """\

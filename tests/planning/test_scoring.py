@@ -6,15 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import thumbrule
+from bench.random_problems import random_problem
 from tests.planning.brute_force import BruteForce
 from thumbrule.errors import InputError
 from thumbrule.planning.benchmarks import flight_planning, web_of_cash
 from thumbrule.planning.distinct import RowIndex
-from thumbrule.planning.generate import random_problem
-from thumbrule.planning.policy import RandomStrategy
-from thumbrule.planning.saving import problem_from_json, problem_to_json
+from thumbrule.planning.io.saving import problem_from_json, problem_to_json
 from thumbrule.planning.scoring import exact_score, simulated_score
 from thumbrule.planning.simulation import simulate
+from thumbrule.planning.strategies import RandomStrategy
 from thumbrule.planning.sweep import with_doubt
 
 

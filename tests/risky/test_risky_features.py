@@ -6,14 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from thumbrule.learners.bmps.risky_bmps import BmpsPolicy
+from thumbrule.learners.bmps.weights import Weights
 from thumbrule.learners.fitted_values import LookaheadPolicy
-from thumbrule.learners.risky_bmps import BmpsPolicy
-from thumbrule.learners.weights import Weights
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs
 from thumbrule.risky.features import DRAWS, VOI1, VPI, VPI_SUB, voc_features
+from thumbrule.risky.games import Games, deal
 from thumbrule.risky.laws import PRIOR
 from thumbrule.risky.successors import SUMMARY, successors, summaries
-from thumbrule.risky.task import MIDPOINTS, Games, Task
+from thumbrule.risky.task import MIDPOINTS, Task
 
 LAW = PRIOR / PRIOR.sum()
 ROW = np.array([0])
@@ -21,7 +22,7 @@ ROW = np.array([0])
 
 def part_played(task, beliefs, seed):
     rng = np.random.default_rng(seed)
-    games, _ = beliefs.deal(task, 1, rng)
+    games, _ = deal(task, beliefs, 1, rng)
     for cell in rng.permutation(task.cells)[: rng.integers(task.cells - 1)]:
         games.click(ROW, np.array([cell]))
     return games
@@ -77,7 +78,7 @@ def test_voi1_of_a_uniform_payoff_in_closed_form():
 def test_the_default_lattice_scores_as_well_as_the_authors_thousand_draws(alpha, vpi, vpi_sub):
     weights, returns = Weights(1 - vpi - vpi_sub, vpi, vpi_sub, 1.1), []
     for draws in DRAWS, 1000:
-        games, laws = Beliefs(LAW[None]).deal(Task(alpha), 3000, np.random.default_rng(0))
+        games, laws = deal(Task(alpha), Beliefs(LAW[None]), 3000, np.random.default_rng(0))
         returns.append(games.play(BmpsPolicy(weights, draws)).expected_returns(laws))
     assert stats.ttest_rel(*returns, alternative="less").pvalue > 0.01
 

@@ -6,9 +6,11 @@ from scipy import stats
 import thumbrule
 from thumbrule.errors import InputError
 from thumbrule.learners.fitted_values import fit_lookahead
-from thumbrule.learners.risky import METHODS, discover
+from thumbrule.learners.methods import RISKY
+from thumbrule.learners.risky import discover
 from thumbrule.report.projected_tests import robustness_test
 from thumbrule.risky.beliefs import Beliefs
+from thumbrule.risky.games import deal
 from thumbrule.risky.scoring import paired_differences, summarise
 from thumbrule.risky.task import CONDITIONS, Task
 
@@ -22,7 +24,7 @@ def clicks_one_by_one(strategy, trial):
     return seen
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", RISKY)
 def test_a_reloaded_strategy_makes_the_same_clicks(method, tmp_path):
     task, robust = Task(cost=0.5, events=3, gambles=3), method in ("best", "drqn")
     strategy = discover(COUNTS, task, method, robust, length=0.02)
@@ -49,7 +51,7 @@ def test_fitted_values_reach_the_optimum_of_a_search_problem():
         value = np.maximum(np.maximum(payoffs, 0), clicking)
     beliefs = Beliefs(law[None])
     policy = fit_lookahead(task, beliefs, rounds=6)
-    games, laws = beliefs.deal(task, 20_000, np.random.default_rng(1))
+    games, laws = deal(task, beliefs, 20_000, np.random.default_rng(1))
     returns = games.play(policy).expected_returns(laws)
     assert returns.mean() == pytest.approx(value[0], abs=3 * stats.sem(returns))
 

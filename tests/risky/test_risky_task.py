@@ -5,11 +5,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from thumbrule.errors import InputError
-from thumbrule.learners.risky_bmps import BmpsPolicy
-from thumbrule.learners.weights import Weights
+from thumbrule.learners.bmps.risky_bmps import BmpsPolicy
+from thumbrule.learners.bmps.weights import Weights
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs, MixtureBeliefs
+from thumbrule.risky.games import Games, RandomPolicy, deal, start_games
 from thumbrule.risky.laws import PRIOR
-from thumbrule.risky.task import MIDPOINTS, Games, RandomPolicy, Task, bin_of
+from thumbrule.risky.task import MIDPOINTS, Task, bin_of
 
 LAW = PRIOR / PRIOR.sum()
 BMPS = BmpsPolicy(Weights(0.4, 0.1, 0.5, 1.5))
@@ -41,12 +42,14 @@ def test_a_game_worked_by_hand():
 def test_expected_returns_are_unbiased_even_for_a_player_who_is_wrong():
     task, truth = Task(alpha=1), np.tile(LAW, (8000, 1))
     trials = task.draw_trials(truth, np.random.default_rng(1))
-    games = Beliefs(np.arange(10.0)[None]).games(task, trials, np.zeros(8000, int)).play(BMPS)
+    games = start_games(task, trials, Beliefs(np.arange(10.0)[None]), np.zeros(8000, int)).play(
+        BMPS
+    )
     assert stats.ttest_rel(games.returns(), games.expected_returns(truth)).pvalue > 0.01
 
 
 def test_the_random_policy_makes_every_number_of_clicks_equally_often():
-    games, _ = Beliefs(LAW[None]).deal(Task(events=2, gambles=2), 7000, np.random.default_rng(0))
+    games, _ = deal(Task(events=2, gambles=2), Beliefs(LAW[None]), 7000, np.random.default_rng(0))
     games.play(RandomPolicy())
     assert stats.chisquare(np.bincount(games.clicks, minlength=7)).pvalue > 0.01
     assert (np.isfinite(games.seen).sum(axis=1) == games.clicks).all()
@@ -56,9 +59,9 @@ def test_the_random_policy_makes_every_number_of_clicks_equally_often():
 def test_an_episode_does_not_depend_on_what_ran_before_it(beliefs):
     task, before = Task(), beliefs.weights.copy()
     trials = task.draw_trials(np.tile(LAW, (40, 1)), np.random.default_rng(2))
-    together = beliefs.games(task, trials, np.zeros(40, int)).play(BMPS)
+    together = start_games(task, trials, beliefs, np.zeros(40, int)).play(BMPS)
     for row in 39, 17, 0:
-        alone = beliefs.games(task, trials[[row]], np.zeros(1, int)).play(BMPS)
+        alone = start_games(task, trials[[row]], beliefs, np.zeros(1, int)).play(BMPS)
         assert (alone.history[0] == together.history[row]).all()
     assert (beliefs.weights == before).all()
     assert (together.beliefs.weights != before).any()

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from statsmodels.stats.power import TTestIndPower
 
-from thumbrule.learners.risky_bmps import BmpsPolicy
-from thumbrule.learners.weights import Weights
+from thumbrule.learners.bmps.risky_bmps import BmpsPolicy
+from thumbrule.learners.bmps.weights import Weights
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs
 from thumbrule.risky.laws import PRIOR
 from thumbrule.risky.task import Task

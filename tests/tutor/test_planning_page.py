@@ -10,8 +10,9 @@ import pytest
 from scipy import stats
 
 import thumbrule
-from thumbrule.planning.policy import Policy, demonstrator
+from thumbrule.planning.policy import Policy
 from thumbrule.planning.simulation import play, simulate
+from thumbrule.planning.strategies import demonstrator
 from thumbrule.studies.own import analyse_study
 from thumbrule.studies.trials import read_trials
 from thumbrule.tutor.design import CONDITIONS, Design

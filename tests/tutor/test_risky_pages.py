@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from thumbrule.learners.risky_bmps import BmpsPolicy
-from thumbrule.learners.weights import Weights
+from thumbrule.learners.bmps.risky_bmps import BmpsPolicy
+from thumbrule.learners.bmps.weights import Weights
 from thumbrule.risky.beliefs import Beliefs
+from thumbrule.risky.games import start_games
 from thumbrule.risky.posterior import infer
 from thumbrule.risky.task import Task, bin_of
 from thumbrule.studies import descriptions
@@ -38,7 +39,7 @@ def test_every_condition_ends_in_a_table_that_the_analysis_reads(visit, page, tm
         saved = visit(path, condition, phone=condition == "robust").finish(folder)
         for row in pd.read_csv(saved).itertuples():
             trial = np.array([[json.loads(row.values)[name] for name in TASK.cell_names]])
-            games = Beliefs(TRUE_LAW[None]).games(TASK, trial, [0])
+            games = start_games(TASK, trial, Beliefs(TRUE_LAW[None]), [0])
             for name in json.loads(row.clicks):
                 games.click(np.array([0]), np.array([TASK.cell_names.index(name)]))
             (gamble,) = json.loads(row.choice)
@@ -70,7 +71,9 @@ def test_the_tutors_show_their_strategy_on_what_they_believe(page):
         tutor: np.array([round["values"] for round in rounds]) for tutor, rounds in shown.items()
     }
     assert abs(trials["non_robust"]).max() <= 40 < abs(trials["robust"]).max()
-    games = Beliefs(np.array([COUNTS])).games(TASK, trials["non_robust"], [0] * 8).play(POLICY)
+    games = start_games(TASK, trials["non_robust"], Beliefs(np.array([COUNTS])), [0] * 8).play(
+        POLICY
+    )
     for round, history, choice in zip(shown["non_robust"], games.history, games.choices()):
         assert (round["clicks"], round["choice"]) == (history[history >= 0].tolist(), [choice])
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from thumbrule.cli import tutor as command
 from thumbrule.errors import InputError
 from thumbrule.studies.tables import FORMAT
-from thumbrule.tutor import command
 
 
 @pytest.fixture

@@ -5,16 +5,16 @@ from html import escape
 from textwrap import fill
 from typing import Any
 
-from thumbrule.aids.compiler import Reader
-from thumbrule.aids.facts import Facts
+from thumbrule.aids.engine.compiler import Reader
+from thumbrule.aids.engine.facts import Facts
 from thumbrule.aids.paper_method import derive
 from thumbrule.aids.procedure import Procedure
-from thumbrule.aids.search import Candidate, search
-from thumbrule.aids.translation import Translator
-from thumbrule.planning.display import as_html
-from thumbrule.planning.exact import ExactStrategy, optimum
-from thumbrule.planning.policy import Strategy
+from thumbrule.aids.search.climb import Candidate, search
+from thumbrule.aids.wording.translation import Translator
+from thumbrule.planning.exact.solver import ExactStrategy, optimum
+from thumbrule.planning.io.display import as_html
 from thumbrule.planning.scoring import TREE_CELLS, no_click_score, score, share_of_optimum
+from thumbrule.planning.strategies import PlanningStrategy
 
 POOR_SHARE = 0.9
 SIMULATED_EPISODES = 40_000
@@ -123,7 +123,7 @@ def shortest_close_to_best(front: Sequence[Candidate], target: float, floor: flo
     return next(candidate for candidate in front if candidate.score >= best - slack)
 
 
-def make_aid(strategy: Strategy, seed: int = 0, effort: float = 1.0) -> Aid:
+def make_aid(strategy: PlanningStrategy, seed: int = 0, effort: float = 1.0) -> Aid:
     """Start from the paper's description of the strategy, and search for a better one."""
     facts, expert, _, _, start = derive(strategy, seed, clusterings=1)
     optimal = strategy.value if isinstance(strategy, ExactStrategy) else optimum(strategy.believed)

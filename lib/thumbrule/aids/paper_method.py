@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from thumbrule.aids.ai_interpret import Interpretation, ai_interpret
-from thumbrule.aids.demonstrations import Demonstrations, demonstrate
-from thumbrule.aids.dnf2ltl import dnf2ltl
-from thumbrule.aids.facts import Facts
+from thumbrule.aids.engine.facts import Facts
+from thumbrule.aids.induction.ai_interpret import Interpretation, ai_interpret
+from thumbrule.aids.induction.demonstrations import Demonstrations, demonstrate
+from thumbrule.aids.induction.dnf2ltl import dnf2ltl
 from thumbrule.aids.procedure import Procedure
-from thumbrule.planning.policy import Policy, Strategy, demonstrator
+from thumbrule.planning.policy import Policy
 from thumbrule.planning.scoring import Score, score
+from thumbrule.planning.strategies import PlanningStrategy, demonstrator
 
 DEMONSTRATIONS = 64
 
@@ -22,7 +23,10 @@ class Derivation(NamedTuple):
 
 
 def derive(
-    strategy: Strategy, seed: int = 0, demonstrations: int = DEMONSTRATIONS, clusterings: int = 4
+    strategy: PlanningStrategy,
+    seed: int = 0,
+    demonstrations: int = DEMONSTRATIONS,
+    clusterings: int = 4,
 ) -> Derivation:
     """Describe a strategy, in the problem as the strategy believes it to be."""
     facts, expert = Facts(strategy.believed), score(strategy, strategy.believed, seed=seed)

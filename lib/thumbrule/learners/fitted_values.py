@@ -10,10 +10,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from thumbrule.learnt import Learnt
 from thumbrule.parallel import progress
 from thumbrule.risky.beliefs import Beliefs
+from thumbrule.risky.games import Chooser, Games, best_clicks, deal
 from thumbrule.risky.successors import SUMMARY, successors, summaries
-from thumbrule.risky.task import STOP, Chooser, Games, Task, best_clicks
+from thumbrule.risky.task import STOP, Task
 
 WIDTH, ROUNDS = 32, 30
 UNIT = 10.0  # points for each unit of the network's output
@@ -27,6 +29,10 @@ class LookaheadPolicy:
     """`layers` are the network's weights and biases, in turn."""
 
     layers: tuple[np.ndarray, ...]
+
+    def stored(self) -> Learnt:
+        arrays = {str(index): layer for index, layer in enumerate(self.layers)}
+        return Learnt({"layers": len(self.layers)}, arrays)
 
     def gain(self, summaries: np.ndarray) -> np.ndarray:
         """The value of going on, over that of stopping. It is never negative: stopping is free."""
@@ -117,11 +123,11 @@ def fit_lookahead(
     """Fitted value iteration on games dealt from the beliefs, starting from the myopic rule."""
     rng = np.random.default_rng(seed)
     policy = LookaheadPolicy((np.zeros((SUMMARY, 1), np.float32), np.zeros(1, np.float32)))
-    recent = deque([_explore(policy, beliefs.deal(task, episodes, rng)[0], rng)], maxlen=3)
+    recent = deque([_explore(policy, deal(task, beliefs, episodes, rng)[0], rng)], maxlen=3)
     regression = _Regression(recent[0][0], seed)
     for rate in progress(0.01 * np.linspace(1, 0.1, rounds) ** 2, "Fitting values"):
         states, gains = map(np.concatenate, zip(*recent))
         regression.fit(states, gains, rng.integers(len(gains), size=(episodes // 4 + 1, 512)), rate)
         policy = regression.policy()
-        recent.append(_explore(policy, beliefs.deal(task, episodes, rng)[0], rng))
+        recent.append(_explore(policy, deal(task, beliefs, episodes, rng)[0], rng))
     return policy

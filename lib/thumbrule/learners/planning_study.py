@@ -6,16 +6,17 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, PositiveInt
 
-from thumbrule.learners.planning_bmps import BmpsStrategy, train_bmps, train_myopic
-from thumbrule.learners.weights import Weights
+from thumbrule.learners.bmps.planning_bmps import BmpsStrategy, train_bmps, train_myopic
+from thumbrule.learners.bmps.weights import Weights
 from thumbrule.parallel import run_jobs
 from thumbrule.planning.beliefs import draw_boards
 from thumbrule.planning.benchmarks import BENCHMARKS, Benchmark
-from thumbrule.planning.exact import ExactStrategy
-from thumbrule.planning.policy import Policy, RandomStrategy
+from thumbrule.planning.exact.solver import ExactStrategy
+from thumbrule.planning.policy import Policy
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.scoring import score, simulated_score
 from thumbrule.planning.simulation import Episodes, play, simulate
+from thumbrule.planning.strategies import RandomStrategy
 from thumbrule.workflow.settings import Settings
 
 METHODS = [(m, r) for m in ("bmps", "exact", "myopic") for r in (True, False)] + [("random", False)]
@@ -108,7 +109,7 @@ def overall_scores(by_description: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def trained_bmps(
+def planning_bmps_by_description(
     by_description: pd.DataFrame, benchmark: Benchmark, robust: bool
 ) -> dict[str, BmpsStrategy]:
     """Each description's BMPS strategy, from the weights that `score_descriptions` found."""

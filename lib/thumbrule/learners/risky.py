@@ -3,41 +3,37 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from thumbrule.errors import InputError, suggestion
-from thumbrule.learners.fitted_values import ROUNDS, LookaheadPolicy, fit_lookahead
-from thumbrule.learners.neural.recipes import METHODS as NEURAL_METHODS
-from thumbrule.learners.neural.recipes import check_length, recipe_for
-from thumbrule.learners.risky_bmps import EPISODES, BmpsPolicy, fit_bmps
-from thumbrule.learners.weights import Weights
+from thumbrule.learners.methods import Training, for_risky, train_policy
+from thumbrule.learnt import Learnt
 from thumbrule.planning.scoring import Score
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs, MixtureBeliefs
+from thumbrule.risky.games import Games, LearntPolicy, deal, start_games
 from thumbrule.risky.posterior import check_counts, infer, infer_mixture
-from thumbrule.risky.task import BINS, LOWEST, STOP, Games, Policy, RandomPolicy, Task
-from thumbrule.storage import Stored, write_strategy
+from thumbrule.risky.task import BINS, LOWEST, STOP, Task
+from thumbrule.storage import Stored
+from thumbrule.strategy import Strategy
 
-METHODS = ("best", "bmps", "myopic", "random", *NEURAL_METHODS)
 _BELIEFS = {"fixed": Beliefs, "dirichlet": DirichletBeliefs, "mixture": MixtureBeliefs}
 _BATCH = 2000
 
 
 @dataclass(frozen=True, repr=False)
-class RiskyStrategy:
+class RiskyStrategy(Strategy):
     """`seen` maps the names in `task.cell_names` to values, in the order clicked."""
 
     task: Task
     method: str
     robust: bool
     beliefs: Beliefs
-    policy: Policy
+    policy: LearntPolicy
 
     def next_click(self, seen: Mapping[str, float]) -> str | None:
-        """A cell's name, or None to stop."""
         cell = self._replay(seen)[1]
         return None if cell == STOP else self.task.cell_names[cell]
 
@@ -47,7 +43,7 @@ class RiskyStrategy:
 
     def draw_trials(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Trials as it expects them: from the posterior if robust, or else the description."""
-        return self.beliefs.deal(self.task, count, rng)[0].trials
+        return deal(self.task, self.beliefs, count, rng)[0].trials
 
     def play(self, trials: np.ndarray) -> Games:
         return self._games(trials).play(self.policy)
@@ -59,23 +55,22 @@ class RiskyStrategy:
         truth = self.beliefs if law is None else Beliefs(check_counts(law, whole=False)[None])
         rng, sums = np.random.default_rng([seed, 2]), np.zeros(2)
         for done in range(0, episodes, _BATCH):
-            games, laws = truth.deal(self.task, min(_BATCH, episodes - done), rng)
+            games, laws = deal(self.task, truth, min(_BATCH, episodes - done), rng)
             returns = self.play(games.trials).expected_returns(laws)
             sums += returns.sum(), returns @ returns
         mean, square = sums / episodes
         return Score(float(mean), float(max(square - mean**2, 0) / (episodes - 1)) ** 0.5)
 
-    def save(self, path: str | Path) -> None:
-        """Write one file for `thumbrule.load_strategy`."""
-        learnt, arrays = _store_policy(self.policy)
+    def stored(self) -> Stored:
+        learnt, arrays = self.policy.stored()
         kind = next(name for name, kind in _BELIEFS.items() if type(self.beliefs) is kind)
         arrays |= {f"beliefs.{name}": array for name, array in asdict(self.beliefs).items()}
         settings = {"task": asdict(self.task), "method": self.method, "robust": self.robust}
         settings |= {"beliefs": kind, "learnt": learnt}
-        write_strategy(Path(path), Stored("risky", settings, arrays))
+        return Stored("risky", settings, arrays)
 
     def _games(self, trials: np.ndarray) -> Games:
-        return self.beliefs.games(self.task, trials, np.zeros(len(trials), int))
+        return start_games(self.task, trials, self.beliefs, np.zeros(len(trials), int))
 
     def _replay(self, seen: Mapping[str, float]) -> tuple[Games, int]:
         """The game after these clicks, and the policy's next. A network must see each in turn."""
@@ -87,9 +82,9 @@ class RiskyStrategy:
             games.click(row, np.array([cell]))
         return games, int(choose(row)[0])
 
-    def __repr__(self) -> str:
-        kind = "robust" if self.robust else "non-robust"
-        return f"<Strategy for risky choice, {self.task.condition}: {kind}, method {self.method!r}>"
+    @property
+    def subject(self) -> str:
+        return f"risky choice, {self.task.condition}"
 
 
 def _read_seen(task: Task, seen: Mapping[str, float]) -> tuple[list[int], np.ndarray]:
@@ -139,59 +134,13 @@ def discover(
         beliefs: Beliefs = infer_mixture(check_counts(counts).reshape(1, BINS), biases)
     else:
         beliefs = believe(counts, robust, biases, seed)
-    policy = train_policy(method, task, beliefs, seed, device, length)
+    policy = train_policy(method, task, beliefs, Training(seed, device, length))
     return RiskyStrategy(task, method, robust, beliefs, policy)
-
-
-def train_policy(
-    method: str,
-    task: Task,
-    beliefs: Beliefs,
-    seed: int = 0,
-    device: str = "cpu",
-    length: float = 1.0,
-) -> Policy:
-    """One policy for all the rows of `beliefs`."""
-    if method not in METHODS:
-        raise InputError(f"There is no method '{method}'. {suggestion(method, METHODS)}")
-    check_length(length)
-    if method == "random":
-        return RandomPolicy(seed)
-    if method == "best":
-        return fit_lookahead(task, beliefs, seed, rounds=int(np.ceil(ROUNDS * length)))
-    if method in NEURAL_METHODS:
-        from thumbrule.learners.neural.risky import NetworkPolicy, RiskyArena
-        from thumbrule.learners.neural.training import train
-
-        recipe = recipe_for(method, "risky", length=length).fitted_to(task.cells, task.cells)
-        return NetworkPolicy(train(RiskyArena([task], beliefs), recipe, seed, device).network)
-    return fit_bmps(task, beliefs, seed, int(np.ceil(EPISODES * length)), myopic=method == "myopic")
-
-
-def _store_policy(policy: Any) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    if isinstance(policy, RandomPolicy | BmpsPolicy):
-        return asdict(policy), {}
-    if isinstance(policy, LookaheadPolicy):
-        return {"layers": len(policy.layers)}, {str(i): a for i, a in enumerate(policy.layers)}
-    return policy.network.stored()
-
-
-def _restore_policy(method: str, learnt: dict[str, Any], arrays: dict[str, np.ndarray]) -> Policy:
-    if method == "random":
-        return RandomPolicy(**learnt)
-    if method == "best":
-        return LookaheadPolicy(tuple(arrays[str(i)] for i in range(learnt["layers"])))
-    if method in NEURAL_METHODS:
-        from thumbrule.learners.neural.networks import restore_network
-        from thumbrule.learners.neural.risky import NetworkPolicy
-
-        return NetworkPolicy(restore_network(learnt, arrays))
-    return BmpsPolicy(Weights(*learnt["weights"]), learnt["draws"])
 
 
 def restore(settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> RiskyStrategy:
     """The strategy in a file that `RiskyStrategy.save` wrote."""
     fields = {n.removeprefix("beliefs."): a for n, a in arrays.items() if n.startswith("beliefs.")}
     method, beliefs = settings["method"], _BELIEFS[settings["beliefs"]](**fields)
-    policy = _restore_policy(method, settings["learnt"], arrays)
+    policy = for_risky(method).restore(Learnt(settings["learnt"], arrays))
     return RiskyStrategy(Task(**settings["task"]), method, settings["robust"], beliefs, policy)

@@ -3,14 +3,15 @@
 import pandas as pd
 from pydantic import Field, PositiveInt
 
+from thumbrule.learners.bmps.risky_bmps import BmpsPolicy, fit_bmps
+from thumbrule.learners.bmps.weights import Weights
 from thumbrule.learners.fitted_values import fit_lookahead
-from thumbrule.learners.risky_bmps import BmpsPolicy, fit_bmps
-from thumbrule.learners.weights import Weights
 from thumbrule.parallel import run_jobs
 from thumbrule.risky.beliefs import Beliefs
 from thumbrule.risky.benchmarks import Benchmarks
+from thumbrule.risky.games import RandomPolicy, RiskyPolicy
 from thumbrule.risky.scoring import Entrant, play_benchmarks
-from thumbrule.risky.task import CONDITIONS, Policy, RandomPolicy, Task
+from thumbrule.risky.task import CONDITIONS, Task
 from thumbrule.workflow.settings import Settings
 
 ENTRANTS = (  # the slowest first, so that workers finish together
@@ -35,7 +36,9 @@ class RiskySettings(Settings):
     test_episodes: int = Field(ge=2)
 
 
-def _fit(method: str, task: Task, beliefs: Beliefs, settings: RiskySettings, seed: int) -> Policy:
+def _fit(
+    method: str, task: Task, beliefs: Beliefs, settings: RiskySettings, seed: int
+) -> RiskyPolicy:
     if method == "random":
         return RandomPolicy(seed)
     if method == "best":
@@ -76,7 +79,7 @@ def weights_table(records: pd.DataFrame) -> pd.DataFrame:
     return records.query("world == 'true'")[columns].dropna().reset_index(drop=True)
 
 
-def trained_bmps(weights: pd.DataFrame, task: Task, benchmark: int, robust: bool) -> BmpsPolicy:
+def risky_bmps_of(weights: pd.DataFrame, task: Task, benchmark: int, robust: bool) -> BmpsPolicy:
     """A policy of `weights_table`."""
     keyed = weights.set_index(["condition", "benchmark", "method", "robust"])
     return BmpsPolicy(Weights(*keyed.loc[task.condition, benchmark, "bmps", robust]))

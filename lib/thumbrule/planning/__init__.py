@@ -1,1 +1,1 @@
-"""Planning tasks: problems, beliefs, benchmarks, VOC features and the exact solver."""
+"""Planning tasks: problems, beliefs, policies and their scores."""

@@ -6,62 +6,14 @@ A belief state is a row of node values with NaN for hidden nodes; `seen` is a ba
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from thumbrule.errors import InputError, TooLargeError, suggestion
+from thumbrule.errors import InputError, suggestion
 from thumbrule.jit import inner, kernel
-
-if TYPE_CHECKING:
-    from thumbrule.planning.problem import Problem
-
-MAX_TABLE = 20_000_000
-# The log-likelihood of a value that a world forbids. Being finite, it leaves the worlds that
-# explain the most values when none explains them all.
-FORBIDDEN = -1e4
-
-
-class Model(NamedTuple):
-    """Group 0 has one world, and holds the nodes that are certainly as described."""
-
-    values: np.ndarray  # [node, k], ascending, padded with zeros
-    value_count: np.ndarray  # [node]
-    pmf: np.ndarray  # [node, world of its group, k]
-    log_pmf: np.ndarray
-    mean: np.ndarray  # [node, world of its group]
-    group: np.ndarray  # [node]
-    world_count: np.ndarray  # [group]
-    prior: np.ndarray  # [group, world]
-
-
-def build_model(problem: Problem) -> Model:
-    n, groups = len(problem.nodes), problem.groups
-    kinds = [[kind] for kind in problem.description]
-    group = np.zeros(n, dtype=np.int64)
-    world_count = np.array([1, *(len(g.kinds) for g in groups)], dtype=np.int64)
-    prior = np.zeros((len(world_count), world_count.max()))
-    prior[0, 0] = 1
-    for index, g in enumerate(groups, start=1):
-        prior[index, : len(g.kinds)] = g.probabilities
-        for node, by_world in zip(g.nodes, zip(*g.kinds)):
-            group[node], kinds[node] = index, list(by_world)
-    laws = problem.distributions
-    supports = [sorted({v for kind in set(ks) for v in laws[kind].values}) for ks in kinds]
-    shape = (n, prior.shape[1], max(map(len, supports)))
-    if np.prod(shape) > MAX_TABLE:
-        raise TooLargeError(f"Nodes x worlds x values is {shape}; the limit is {MAX_TABLE:,}.")
-    values, pmf = np.zeros((n, shape[2])), np.zeros(shape)
-    for node, support in enumerate(supports):
-        values[node, : len(support)] = support
-        for kind in set(kinds[node]):
-            worlds = np.flatnonzero(np.array(kinds[node]) == kind)
-            columns = np.searchsorted(support, laws[kind].values)
-            pmf[node, worlds[:, None], columns] = laws[kind].probabilities
-    log_pmf = np.log(pmf, out=np.full(shape, FORBIDDEN), where=pmf > 0)
-    value_count = np.array(list(map(len, supports)), dtype=np.int64)
-    mean = (pmf * values[:, None]).sum(axis=2)
-    return Model(values, value_count, pmf, log_pmf, mean, group, world_count, prior)
+from thumbrule.planning.model import Model
+from thumbrule.planning.problem import Problem
 
 
 def nothing_seen(problem: Problem, rows: int = 1) -> np.ndarray:
@@ -81,7 +33,7 @@ def read_seen(problem: Problem, seen: Mapping[str, float]) -> list[tuple[int, fl
 
 
 @inner
-def infer(model: Model, state: np.ndarray, posterior: np.ndarray) -> None:
+def weigh_worlds(model: Model, state: np.ndarray, posterior: np.ndarray) -> None:
     """Fill in P(world | state) for each group."""
     for group in range(len(posterior)):
         for world in range(posterior.shape[1]):
@@ -117,7 +69,7 @@ def chance(model: Model, posterior: np.ndarray, node: int, k: int) -> float:
 
 
 @inner
-def expect(model: Model, state: np.ndarray, posterior: np.ndarray, worth: np.ndarray) -> None:
+def expect_nodes(model: Model, state: np.ndarray, posterior: np.ndarray, worth: np.ndarray) -> None:
     """Fill in each node's worth: its value if seen, or else its posterior mean."""
     for node in range(len(state)):
         worth[node] = state[node]
@@ -138,8 +90,8 @@ def worths(model: Model, seen: np.ndarray) -> np.ndarray:
             learns |= model.mean[node, world] != model.mean[node, 0]
     for row in range(len(seen)):
         if learns:
-            infer(model, seen[row], posterior)
-        expect(model, seen[row], posterior, result[row])
+            weigh_worlds(model, seen[row], posterior)
+        expect_nodes(model, seen[row], posterior, result[row])
     return result
 
 
@@ -149,7 +101,7 @@ def outcomes(model: Model, seen: np.ndarray, rows: np.ndarray, nodes: np.ndarray
     result, posterior = np.zeros((len(rows), model.values.shape[1])), model.prior.copy()
     for click in range(len(rows)):
         if click == 0 or rows[click] != rows[click - 1]:
-            infer(model, seen[rows[click]], posterior)
+            weigh_worlds(model, seen[rows[click]], posterior)
         for k in range(model.value_count[nodes[click]]):
             result[click, k] = chance(model, posterior, nodes[click], k)
     return result

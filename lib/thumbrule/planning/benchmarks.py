@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, permutations, product
 from math import prod
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
+from thumbrule.planning.io.problem_file import parse_problem
 from thumbrule.planning.problem import Problem, World
-from thumbrule.planning.problem_file import parse_problem
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MEDIUM, HIGH = [-8, -4, 4, 8], [-48, -24, 24, 48]
 
@@ -40,8 +43,10 @@ class Benchmark:
         ordered = sorted(self.descriptions, key=sorted)
         return [list(names) for _, names in groupby(ordered, key=sorted)]
 
-    def pairs(self) -> pd.DataFrame:
+    def pairs(self) -> "pd.DataFrame":
         """One row per benchmark: a true environment, and a description that it can give."""
+        import pandas as pd  # not at the top: loading a problem should not wait for it
+
         true, described = np.nonzero(self.joint)
         names, joint = np.array(list(self.environments)), self.joint[true, described]
         return pd.DataFrame(

@@ -6,23 +6,15 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import prod
-from typing import TYPE_CHECKING
 
 from thumbrule.errors import InputError, suggestion
 from thumbrule.planning.graph import Graph
+from thumbrule.planning.model import Distribution, Model, build_model
 from thumbrule.planning.words import Words
 from thumbrule.planning.worlds import Group, Kinds, factorise, multiply_out
-
-if TYPE_CHECKING:
-    from thumbrule.planning.beliefs import Model
+from thumbrule.showing import html_of
 
 World = Mapping[str, str]
-
-
-@dataclass(frozen=True)
-class Distribution:
-    values: tuple[float, ...]
-    probabilities: tuple[float, ...]
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,9 +35,7 @@ class Problem:
     @cached_property
     def model(self) -> Model:
         """The problem as arrays, for kernels."""
-        from thumbrule.planning.beliefs import build_model
-
-        return build_model(self)
+        return build_model(self.description, self.groups, self.distributions)
 
     @property
     def click_limit(self) -> int:
@@ -101,7 +91,5 @@ class Problem:
     def __repr__(self) -> str:
         return f"<Problem {self.name!r}: {len(self.nodes)} nodes, {self.world_count} world(s)>"
 
-    def _repr_html_(self) -> str:
-        from thumbrule.planning.display import problem_html
-
-        return problem_html(self)
+    def _repr_html_(self) -> str | None:
+        return html_of(self)

@@ -65,3 +65,25 @@ def best_routes(edges: Edges, worths: np.ndarray) -> np.ndarray:
             on_route[row, node] = True
             node = next_on_best_route(edges, onward, node)
     return on_route
+
+
+@kernel
+def best_totals(edges: Edges, worths: np.ndarray) -> np.ndarray:
+    """For each row of worths, the best route's total."""
+    totals, onward = np.empty(len(worths)), np.empty(worths.shape[1] + 1)
+    for row in range(len(worths)):
+        totals[row] = best_onward(edges, worths[row], onward)
+    return totals
+
+
+@kernel
+def route_leads(edges: Edges, worths: np.ndarray) -> np.ndarray:
+    """[row, node]: the best route through the node, less the best that avoids it."""
+    leads, onward = np.empty_like(worths), np.empty(worths.shape[1] + 1)
+    for row in range(len(worths)):
+        worth, lead = worths[row], leads[row]
+        best = best_through(edges, worth, onward, lead)
+        for node in range(len(worth)):
+            on_best = lead[node] > best - TIE
+            lead[node] -= best_avoiding(edges, worth, node, onward) if on_best else best
+    return leads

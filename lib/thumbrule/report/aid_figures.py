@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from thumbrule.report.style import BLUE, GREY, ORANGE, new_figure
+from thumbrule.style import BLUE, GREY, ORANGE, new_figure
 
 COLUMNS = 4
 

@@ -9,9 +9,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from thumbrule.planning.layout import positions
+from thumbrule.planning.io.layout import positions
 from thumbrule.report.marks import mark_click
-from thumbrule.report.style import GREEN, GREY, INK, new_figure
+from thumbrule.style import GREEN, GREY, INK, new_figure
 
 if TYPE_CHECKING:
     from thumbrule.planning.problem import Problem

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from thumbrule.report.episodes import Z_95
-from thumbrule.report.style import BLUE, METHOD_NAMES, ORANGE, RED
+from thumbrule.style import BLUE, METHOD_NAMES, ORANGE, RED
 
 ORDER = ("random", "myopic", "drqn", "meta_rl", "bmps", "best", "exact")
 

@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from thumbrule.report.style import BLUE, GREY, METHOD_NAMES, ORANGE, TASK_NAMES, new_figure
+from thumbrule.style import BLUE, GREY, METHOD_NAMES, ORANGE, TASK_NAMES, new_figure
 
 
 def curves_figure(curves: pd.DataFrame) -> Figure:

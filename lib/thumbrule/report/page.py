@@ -12,7 +12,7 @@ import pandas as pd
 from thumbrule.errors import InputError
 from thumbrule.files import write_whole
 from thumbrule.report.claims import VERDICTS
-from thumbrule.report.style import METHOD_NAMES, TASK_NAMES
+from thumbrule.style import METHOD_NAMES, TASK_NAMES
 
 SCORE_KEY = ["task", "condition", "method", "robust"]
 PAPERS = {"mehta2022": "Mehta et al.", "becker2022": "Becker et al."}

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from thumbrule.report.style import BLUE, GREEN, GREY, INK, ORANGE, RED, new_figure
-from thumbrule.report.style import TASK_NAMES as PAPER_TASKS
+from thumbrule.style import BLUE, GREEN, GREY, INK, ORANGE, RED, new_figure
+from thumbrule.style import TASK_NAMES as PAPER_TASKS
 
 CONDITION_NAMES = {"non_robust": "Non-robust tutor", "robust": "Robust tutor"}
 MEASURE_NAMES = {

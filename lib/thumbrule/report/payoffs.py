@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from thumbrule.report.style import BLUE, GREY, INK, ORANGE, new_figure
 from thumbrule.risky.task import BIN_WIDTH, MIDPOINTS
+from thumbrule.style import BLUE, GREY, INK, ORANGE, new_figure
 
 
 def _bars(axes: Axes, shares: Any, colour: str, label: str = "") -> None:

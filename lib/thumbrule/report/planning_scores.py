@@ -5,7 +5,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from thumbrule.report.marks import draw_score_bars
-from thumbrule.report.style import GREY, INK, new_figure
+from thumbrule.style import GREY, INK, new_figure
 
 
 def probability_figure(pairs: pd.DataFrame, column: str, label: str) -> Figure:

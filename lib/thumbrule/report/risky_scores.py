@@ -12,10 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from thumbrule.report.marks import draw_score_bars, mark_click
-from thumbrule.report.style import GREEN, GREY, INK, new_figure
+from thumbrule.style import GREEN, GREY, INK, new_figure
 
 if TYPE_CHECKING:
-    from thumbrule.risky.task import Games
+    from thumbrule.risky.games import Games
 
 REFERENCES = {
     "bmps_true": ("BMPS told the true distribution", GREY, ":"),

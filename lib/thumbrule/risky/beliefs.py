@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from thumbrule.risky.task import ALL, BINS, Games, Rows, Task
+from thumbrule.risky.task import ALL, BINS, Rows
 
 
 @dataclass(frozen=True)
@@ -36,16 +36,6 @@ class Beliefs:
     def draw_laws(self, rng: np.random.Generator) -> np.ndarray:
         """For each row, a law that may be the true one."""
         return self.laws()
-
-    def games(self, task: Task, trials: np.ndarray, described: np.ndarray) -> Games:
-        """Trial i starts from a fresh copy of row `described[i]`."""
-        return Games(task, trials, self.take(described))
-
-    def deal(self, task: Task, games: int, rng: np.random.Generator) -> tuple[Games, np.ndarray]:
-        """Games to train on, and the law that each was drawn from. No true law enters."""
-        beliefs = self.take(rng.integers(len(self), size=games))
-        laws = beliefs.draw_laws(rng)
-        return Games(task, task.draw_trials(laws, rng), beliefs), laws
 
 
 class DirichletBeliefs(Beliefs):

@@ -12,10 +12,11 @@ from thumbrule.parallel import run_jobs
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs, MixtureBeliefs
 from thumbrule.risky.bias import simulated_biases
 from thumbrule.risky.bias_study import Reports, simulated_study
+from thumbrule.risky.games import Games, RiskyPolicy, start_games
 from thumbrule.risky.laws import BENCHMARK_STOCKS, PRIOR, laws_of, total_variation
 from thumbrule.risky.posterior import infer, infer_mixture
 from thumbrule.risky.readers import read_descriptions
-from thumbrule.risky.task import BINS, CONDITIONS, Games, Policy, Task
+from thumbrule.risky.task import BINS, CONDITIONS, Task
 from thumbrule.workflow.settings import Settings
 
 PEOPLE = 43
@@ -92,11 +93,11 @@ class Benchmarks:
             laws = rng.choice(possible, episodes)
             yield task.draw_trials(laws, rng), laws
 
-    def shown_game(self, knowledge: str, policy: Policy, seed: int) -> Games:
+    def shown_game(self, knowledge: str, policy: RiskyPolicy, seed: int) -> Games:
         """Fig. 14's one trial, played."""
         rows = [SHOWN_BENCHMARK]
         trial, _ = next(self.test_trials(SHOWN_TASK, rows, "true", 1, seed))
-        return self.beliefs(knowledge).games(SHOWN_TASK, trial, np.array(rows)).play(policy)
+        return start_games(SHOWN_TASK, trial, self.beliefs(knowledge), np.array(rows)).play(policy)
 
     def distances(self) -> pd.DataFrame:
         """The total variation from each true law to what each kind of knowledge expects."""

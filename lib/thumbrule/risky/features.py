@@ -17,7 +17,7 @@ import numpy as np
 from scipy import special
 
 from thumbrule.jit import inner, kernel
-from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Task, expect, largest
+from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Task, expect_gambles, largest
 
 VOI1, VPI, VPI_SUB = range(3)
 DRAWS = 256
@@ -272,7 +272,7 @@ def _features(
         seen, law, out, mean = beliefs[row], laws[row], features[row], 0.0
         for i in range(BINS):
             mean += law[i] * MIDPOINTS[i]
-        hidden = expect(seen, mean, chances, values)
+        hidden = expect_gambles(seen, mean, chances, values)
         _payoff_voi1(seen, law, mean, chances, values, out)
         if hidden > 1:
             quantiles = first_share[hidden]

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from thumbrule.risky.benchmarks import Benchmarks
-from thumbrule.risky.task import CONDITIONS, Policy, Task
+from thumbrule.risky.games import RiskyPolicy, start_games
+from thumbrule.risky.task import CONDITIONS, Task
 
 KEY = ["world", "method", "robust"]
 
@@ -24,7 +25,7 @@ def play_benchmarks(
     rows: list[int],
     task: Task,
     entrant: Entrant,
-    policy: Policy,
+    policy: RiskyPolicy,
     episodes: int,
     seed: int,
 ) -> list[dict[str, object]]:
@@ -37,7 +38,7 @@ def play_benchmarks(
         del sizes["posterior"]
     for world, size in sizes.items():
         for row, (trials, laws) in zip(rows, benchmarks.test_trials(task, rows, world, size, seed)):
-            games = beliefs.games(task, trials, np.full(size, row)).play(policy)
+            games = start_games(task, trials, beliefs, np.full(size, row)).play(policy)
             record = {
                 "world": world,
                 "condition": task.condition,

@@ -12,7 +12,8 @@ from scipy import special
 
 from thumbrule.jit import inner, kernel
 from thumbrule.risky.features import expected_excess
-from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Games, Task, expect, largest
+from thumbrule.risky.games import Games
+from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Task, expect_gambles, largest
 
 OUTCOMES = 12  # of a click; a payoff has up to one more for each bin
 RIVALS = 3
@@ -23,7 +24,7 @@ _GENERAL, _PER_GAMBLE = _MOMENTS + 8, 4
 SUMMARY = _GENERAL + _PER_GAMBLE * (1 + RIVALS)
 
 
-class Successors(NamedTuple):
+class Lookahead(NamedTuple):
     """One row for each outcome of each click that is worth considering."""
 
     summaries: np.ndarray
@@ -85,7 +86,7 @@ def _summarise(
     """Fill `out`, and return the value of stopping."""
     for i in range(SUMMARY):
         out[i] = 0
-    mean, hidden = moments[0], expect(seen, moments[0], chances, values)
+    mean, hidden = moments[0], expect_gambles(seen, moments[0], chances, values)
     best = largest(values)
     stop_value, untouched = values[best], 0
     # A rival's promise is its value and about one standard deviation of what is still open.
@@ -178,7 +179,7 @@ def _successors(
     candidates, outcomes = np.empty(cells, np.int64), np.empty((OUTCOMES + BINS, 3))
     for row in range(len(beliefs)):
         seen, before = beliefs[row].copy(), law_moments[row]
-        hidden = expect(seen, before[0], chances, values)
+        hidden = expect_gambles(seen, before[0], chances, values)
         payoffs = _payoff_outcomes(laws[row], outcomes)
         left = 0.0
         for event in range(events):
@@ -213,7 +214,7 @@ def summaries(games: Games, rows: np.ndarray) -> np.ndarray:
     return _summaries(games.seen[rows], moments, games.task.events)
 
 
-def successors(games: Games, rows: np.ndarray) -> Successors:
+def successors(games: Games, rows: np.ndarray) -> Lookahead:
     laws, moments, slices = games.beliefs.laws(rows), _bin_moments(), _share_slices(games.task)
     moments_after = games.beliefs.laws_after(rows) @ moments
-    return Successors(*_successors(games.seen[rows], laws, laws @ moments, moments_after, slices))
+    return Lookahead(*_successors(games.seen[rows], laws, laws @ moments, moments_after, slices))

@@ -1,21 +1,16 @@
-"""The risky-choice task, and the batched simulator that every strategy plays in.
+"""The risky-choice task: its trials, and the expected payoff of a gamble.§y plays in.
 
 A trial is a row of cells: the events' probabilities, then each gamble's payoffs in turn. A belief
 is the same row with NaN in each hidden cell. A *law* is ten shares, one for each bin of payoffs.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
 from thumbrule.errors import InputError, TooLargeError
 from thumbrule.jit import inner, kernel
-
-if TYPE_CHECKING:
-    from thumbrule.risky.beliefs import Beliefs
 
 BINS, LOWEST, BIN_WIDTH = 10, -100.0, 20.0
 MIDPOINTS = LOWEST + BIN_WIDTH * (np.arange(BINS) + 0.5)
@@ -93,7 +88,7 @@ def bin_of(payoffs: np.ndarray) -> np.ndarray:
 
 
 @inner
-def expect(seen: np.ndarray, mean: float, chances: np.ndarray, values: np.ndarray) -> int:
+def expect_gambles(seen: np.ndarray, mean: float, chances: np.ndarray, values: np.ndarray) -> int:
     """Fill in each event's expected probability and each gamble's expected payoff (Eq. 11).
 
     Hidden probabilities share what is left, and a hidden payoff counts `mean`. Returns the
@@ -128,104 +123,13 @@ def largest(values: np.ndarray) -> int:
 
 @kernel
 def expectations(seen: np.ndarray, means: np.ndarray, events: int) -> tuple[np.ndarray, np.ndarray]:
-    """`expect` for each row of `seen`."""
+    """`expect_gambles` for each row of `seen`."""
     chances = np.empty((len(seen), events))
     values = np.empty((len(seen), seen.shape[1] // events - 1))
     for row in range(len(seen)):
-        expect(seen[row], means[row], chances[row], values[row])
+        expect_gambles(seen[row], means[row], chances[row], values[row])
     return chances, values
-
-
-def first_best(values: np.ndarray) -> np.ndarray:
-    """The first column of each row that ties with its largest."""
-    return (values >= values.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
-
-
-def best_clicks(gains: np.ndarray) -> np.ndarray:
-    """The cell with the highest gain over stopping, or STOP where none has any."""
-    return np.where(gains.max(axis=1) > TIE, first_best(gains), STOP)
 
 
 Rows = np.ndarray | slice
 ALL = slice(None)
-
-
-class Games:
-    """A batch of trials in play, each with its own row of beliefs, which clicks update."""
-
-    def __init__(self, task: Task, trials: np.ndarray, beliefs: "Beliefs") -> None:
-        self.task, self.trials, self.beliefs = task, trials, beliefs
-        self.seen = np.full(trials.shape, np.nan)
-        self.clicks = np.zeros(len(trials), np.int64)
-        self.history = np.full(trials.shape, STOP, np.int16)
-
-    def __len__(self) -> int:
-        return len(self.trials)
-
-    def gamble_values(self, rows: Rows = ALL) -> np.ndarray:
-        means = self.beliefs.laws(rows) @ MIDPOINTS
-        return expectations(self.seen[rows], means, self.task.events)[1]
-
-    def last_clicks(self, rows: np.ndarray) -> np.ndarray:
-        """STOP before the first click: that reads the end of the history, which is still empty."""
-        return self.history[rows, self.clicks[rows] - 1]
-
-    def click(self, rows: np.ndarray, cells: np.ndarray) -> None:
-        self.seen[rows, cells] = values = self.trials[rows, cells]
-        self.history[rows, self.clicks[rows]] = cells
-        self.clicks[rows] += 1
-        is_payoff = cells >= self.task.events
-        self.beliefs.observe(rows[is_payoff], bin_of(values[is_payoff]))
-
-    def play(self, policy: "Policy") -> "Games":
-        """Click until the policy has stopped in every game."""
-        choose, rows = policy.start(self), np.arange(len(self))
-        while len(rows):
-            cells = choose(rows)
-            rows, cells = rows[cells != STOP], cells[cells != STOP]
-            self.click(rows, cells)
-        return self
-
-    def choices(self) -> np.ndarray:
-        """The gamble that each player believes best. Ties go to the first."""
-        return first_best(self.gamble_values())
-
-    def returns(self) -> np.ndarray:
-        """The chosen gamble's true expected payoff, less the cost of the clicks."""
-        probabilities, payoffs = self.task.split(self.trials)
-        chosen = payoffs[np.arange(len(self)), self.choices()]
-        return (probabilities * chosen).sum(axis=1) - self.task.cost * self.clicks
-
-    def expected_returns(self, true_laws: np.ndarray) -> np.ndarray:
-        """`returns`, averaged over the cells that stayed hidden: the same mean with less noise."""
-        values = expectations(self.seen, true_laws @ MIDPOINTS, self.task.events)[1]
-        return values[np.arange(len(self)), self.choices()] - self.task.cost * self.clicks
-
-
-Chooser = Callable[[np.ndarray], np.ndarray]
-
-
-class Policy(Protocol):
-    def start(self, games: Games) -> Chooser:
-        """A function from the rows still in play to a hidden cell or STOP for each.
-
-        It is called once before each click, so it may keep a memory.
-        """
-
-
-@dataclass(frozen=True)
-class RandomPolicy:
-    """Uniform over the hidden cells and stopping."""
-
-    seed: int = 0
-
-    def start(self, games: Games) -> Chooser:
-        # Seeded by the trials too, so that two batches don't repeat each other's clicks.
-        rng = np.random.default_rng([self.seed, *games.trials[:1, -1].view(np.uint64)])
-        turns = rng.random((len(games), 1 + games.task.cells), np.float32)  # column 0 is to stop
-
-        def choose(rows: np.ndarray) -> np.ndarray:
-            turns[rows, 1 + games.last_clicks(rows)] += games.clicks[rows] > 0
-            return turns[rows].argmin(axis=1) - 1
-
-        return choose

@@ -8,12 +8,14 @@ import pandas as pd
 
 from thumbrule.planning.beliefs import draw_boards
 from thumbrule.planning.benchmarks import flight_planning
-from thumbrule.planning.exact import ExactStrategy
-from thumbrule.planning.policy import NO_CLICK, Strategy, demonstrator
+from thumbrule.planning.exact.solver import ExactStrategy
+from thumbrule.planning.policy import NO_CLICK
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.simulation import Episodes, play
+from thumbrule.planning.strategies import PlanningStrategy, demonstrator
 from thumbrule.risky.beliefs import Beliefs
-from thumbrule.risky.task import STOP, Chooser, Games, Policy, Task
+from thumbrule.risky.games import Chooser, Games, RiskyPolicy, start_games
+from thumbrule.risky.task import STOP, Task
 from thumbrule.studies.cohorts import HABIT, Repertoire
 
 FLIGHT_CONDITIONS, FLIGHT_TRIALS = ("no_help", "practice", "non_robust", "robust"), 15
@@ -25,7 +27,7 @@ def _numbering(people: int, trials: int, first: int = 0) -> dict[str, np.ndarray
     return {"participant": first + person, "trial": trial + 1}
 
 
-class _PlanningHabit(Strategy):
+class _PlanningHabit(PlanningStrategy):
     """Row i opens `budgets[i]` nodes at random, and picks its route by the description."""
 
     def __init__(self, problem: Problem, budgets: np.ndarray) -> None:
@@ -96,7 +98,7 @@ def risky_repertoire(
     group_size: int,
     true_laws: np.ndarray,
     beliefs: Mapping[str, Beliefs],
-    policies: Mapping[Task, Mapping[str, Policy]],
+    policies: Mapping[Task, Mapping[str, RiskyPolicy]],
     rng: np.random.Generator,
 ) -> Repertoire:
     """Each person meets one benchmark and one task. `beliefs` and `policies` are the tutors'."""
@@ -111,7 +113,7 @@ def risky_repertoire(
         luck = rng.random((len(met), 1))
         events = (task.split(trials)[0].cumsum(axis=1)[:, :-1] < luck).sum(axis=1)
         for name, policy in {HABIT: _RiskyHabit(orders, budgets), **taught}.items():
-            games = beliefs[name].games(task, trials, met).play(policy)
+            games = start_games(task, trials, beliefs[name], met).play(policy)
             numbering = _numbering(people, RISKY_TRIALS, first=number * people)
             tables[name].append(_risky_table(games, events).assign(**numbering))
     return {name: pd.concat(parts, ignore_index=True) for name, parts in tables.items()}

@@ -5,21 +5,26 @@ from typing import Any
 import numpy as np
 
 from thumbrule.aids.aid import make_aid
-from thumbrule.aids.facts import Facts
-from thumbrule.aids.flowchart import static_flowchart
-from thumbrule.aids.vocabulary import Vocabulary
+from thumbrule.aids.engine.facts import Facts
+from thumbrule.aids.wording.flowchart import static_flowchart
+from thumbrule.aids.wording.vocabulary import Vocabulary
 from thumbrule.errors import InputError
-from thumbrule.planning.layout import positions
-from thumbrule.planning.policy import NO_CLICK, Strategy, demonstrator
-from thumbrule.planning.problem import Distribution, Problem
+from thumbrule.planning.io.layout import positions
+from thumbrule.planning.model import Distribution
+from thumbrule.planning.policy import NO_CLICK
+from thumbrule.planning.problem import Problem
 from thumbrule.planning.scoring import score
 from thumbrule.planning.simulation import simulate
+from thumbrule.planning.strategies import PlanningStrategy, demonstrator
 from thumbrule.tutor.design import CLICK_DELAY_MS, PLANNING, Design, Screen, question
 from thumbrule.tutor.page import Page
 
 
 def planning_page(
-    robust: Strategy, non_robust: Strategy | None = None, design: Design = PLANNING, seed: int = 0
+    robust: PlanningStrategy,
+    non_robust: PlanningStrategy | None = None,
+    design: Design = PLANNING,
+    seed: int = 0,
 ) -> Page:
     """A study of the strategies' problem. Each tutor shows its own; both aids explain `robust`."""
     # The page speaks as the aids do: where all values are costs, it shows them as positive.
@@ -79,7 +84,7 @@ def _law(distribution: Distribution) -> dict[str, Any]:
     return vars(distribution) | {"mean": mean, "variance": variance}
 
 
-def _demonstrations(strategy: Strategy, count: int, seed: int) -> list[dict[str, Any]]:
+def _demonstrations(strategy: PlanningStrategy, count: int, seed: int) -> list[dict[str, Any]]:
     """Episodes where the strategy believes it is: the robust one meets a fresh world in each."""
     episodes = simulate(demonstrator(strategy), strategy.believed, count, seed)
     depth = strategy.problem.graph.depth
@@ -93,7 +98,7 @@ def _demonstrations(strategy: Strategy, count: int, seed: int) -> list[dict[str,
     ]
 
 
-def _aids(strategy: Strategy, design: Design, seed: int) -> dict[str, Any]:
+def _aids(strategy: PlanningStrategy, design: Design, seed: int) -> dict[str, Any]:
     aids: dict[str, Any] = {}
     if "instructions" in design.conditions:
         aid = make_aid(strategy, seed)

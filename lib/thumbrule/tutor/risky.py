@@ -5,13 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from thumbrule.errors import InputError, TooLargeError, suggestion
-from thumbrule.learners.risky import METHODS, believe, train_policy
+from thumbrule.errors import InputError, TooLargeError
+from thumbrule.learners.methods import Training, for_risky, train_policy
+from thumbrule.learners.risky import believe
 from thumbrule.parallel import run_jobs
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs
+from thumbrule.risky.games import RiskyPolicy, start_games
 from thumbrule.risky.laws import PRIOR
 from thumbrule.risky.posterior import check_counts
-from thumbrule.risky.task import BIN_WIDTH, LOWEST, Policy, Task
+from thumbrule.risky.task import BIN_WIDTH, LOWEST, Task
 from thumbrule.tutor.design import AIDS, CLICK_DELAY_MS, RISKY_CHOICE, Design, Screen, question
 from thumbrule.tutor.page import Page
 
@@ -41,15 +43,15 @@ def risky_page(
     if aids := [name for name in design.conditions if name in AIDS]:
         raise InputError(f"Aids are made for planning problems, so leave out '{aids[0]}'.")
     methods = {"robust": method, "non_robust": non_robust_method or method}
-    for unknown in sorted(set(methods.values()) - set(METHODS)):  # before the slow inference
-        raise InputError(f"There is no method '{unknown}'. {suggestion(unknown, METHODS)}")
+    for name in methods.values():
+        for_risky(name)  # refuses a wrong name before the slow inference
     counts = _checked(descriptions)
     inferred = run_jobs(believe, [(row, True, biases, seed) for row in counts], "Posteriors")
     posterior = DirichletBeliefs(np.vstack([beliefs.weights for beliefs in inferred]))
     shown = {}
     for name, beliefs in ("robust", posterior), ("non_robust", Beliefs(counts)):
         if name in design.conditions:
-            policy = train_policy(methods[name], task, beliefs, seed, length=length)
+            policy = train_policy(methods[name], task, beliefs, Training(seed, length=length))
             shown[name] = _demonstrations(task, beliefs, policy, design, rng)
     truths = _truths(posterior, true_laws, rng).round(6).tolist()
     study = {
@@ -91,13 +93,13 @@ def _as_shown(task: Task, laws: np.ndarray, rng: np.random.Generator) -> np.ndar
 
 
 def _demonstrations(
-    task: Task, beliefs: Beliefs, policy: Policy, design: Design, rng: np.random.Generator
+    task: Task, beliefs: Beliefs, policy: RiskyPolicy, design: Design, rng: np.random.Generator
 ) -> list[list[dict[str, Any]]]:
     """Each description's rounds. A robust tutor plays each under a fresh draw of the law."""
     each = design.demonstrations(len(beliefs))
     described = np.arange(len(beliefs)).repeat(each)
     trials = _as_shown(task, beliefs.take(described).draw_laws(rng), rng)
-    games = beliefs.games(task, trials, described).play(policy)
+    games = start_games(task, trials, beliefs, described).play(policy)
     rounds = [
         {
             "values": values.tolist(),

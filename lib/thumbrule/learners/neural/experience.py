@@ -48,7 +48,7 @@ def greedy(scores: np.ndarray) -> np.ndarray:
     return (scores >= scores.max(axis=1, keepdims=True) - 1e-5).argmax(axis=1)
 
 
-def play(
+def gather(
     network: Network, arena: Arena, games: int, select: Select, rng: np.random.Generator
 ) -> tuple[Experience, float]:
     """Fresh episodes, and their mean score.

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from thumbrule.learners.neural.arena import Observation, Shape
 from thumbrule.learners.neural.recipes import Recipe
+from thumbrule.learnt import Learnt
 
 WIDTH = 32
 FORBIDDEN = -1e9  # finite, so that its zero probability times its logarithm stays zero
@@ -88,9 +89,9 @@ class Network(nn.Module, ABC):
     def arrays(self) -> dict[str, np.ndarray]:
         return {name: tensor.cpu().numpy().copy() for name, tensor in self.state_dict().items()}
 
-    def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        """Settings that JSON can hold, and named arrays, for `restore_network`."""
-        return {"shape": self.shape._asdict(), "recipe": vars(self.recipe)}, self.arrays()
+    def stored(self) -> Learnt:
+        """For `restore_network`."""
+        return Learnt({"shape": self.shape._asdict(), "recipe": vars(self.recipe)}, self.arrays())
 
     def set_arrays(self, arrays: Mapping[str, np.ndarray]) -> None:
         self.load_state_dict({name: torch.tensor(arrays[name]) for name in self.state_dict()})

@@ -1,49 +1,26 @@
 """Planning, as a network sees it, and the strategy that a trained network is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from thumbrule.jit import kernel
 from thumbrule.learners.neural.arena import NO_CLICK, Observation, Shape, paper_cells
 from thumbrule.learners.neural.experience import greedy
-from thumbrule.learners.neural.networks import Network, one_thread, restore_network
+from thumbrule.learners.neural.networks import Network, one_thread
 from thumbrule.learners.neural.recipes import recipe_for
 from thumbrule.learners.neural.training import train
+from thumbrule.learnt import Learnt
 from thumbrule.planning.beliefs import boards_at, nothing_seen, worths
-from thumbrule.planning.graph import Edges
-from thumbrule.planning.policy import Strategy
 from thumbrule.planning.problem import Problem
-from thumbrule.planning.routes import best_avoiding, best_onward, best_through
+from thumbrule.planning.routes import best_totals, route_leads
+from thumbrule.planning.strategies import PlanningStrategy
 
 OTHER_VALUES = 4  # over which a click's reward is averaged
 _CHUNK_CELLS = 20_000  # states x nodes that a network decides at once
 
 
-@kernel
-def _best_totals(edges: Edges, worths: np.ndarray) -> np.ndarray:
-    totals, onward = np.empty(len(worths)), np.empty(worths.shape[1] + 1)
-    for row in range(len(worths)):
-        totals[row] = best_onward(edges, worths[row], onward)
-    return totals
-
-
-@kernel
-def _leads(edges: Edges, worths: np.ndarray) -> np.ndarray:
-    """[row, node]: the best route through the node, less the best that avoids it."""
-    leads, onward = np.empty_like(worths), np.empty(worths.shape[1] + 1)
-    for row in range(len(worths)):
-        worth, lead = worths[row], leads[row]
-        best = best_through(edges, worth, onward, lead)
-        for node in range(len(worth)):
-            on_best = lead[node] > best - 1e-9
-            lead[node] -= best_avoiding(edges, worth, node, onward) if on_best else best
-    return leads
-
-
-class View:
+class Observer:
     """Turns belief states into observations, for problems that differ only in their description.
 
     Of the posterior it shows only the means by which the route will be chosen. What a value says
@@ -87,7 +64,7 @@ class View:
         self, worth: np.ndarray, hidden: np.ndarray, described: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         mean, spread, lowest, highest = self.described[described].transpose(1, 0, 2) / self.unit
-        lead = (_leads(self.problem.graph.edges, worth) / self.unit).clip(-6, 6)
+        lead = (route_leads(self.problem.graph.edges, worth) / self.unit).clip(-6, 6)
         change = worth / self.unit - mean
         surprise = ~hidden * (np.abs(change) - spread)
         closeness = np.exp(-2 * np.abs(lead))
@@ -136,7 +113,7 @@ class PlanningBatch:
         return worth
 
     def _totals(self, seen: np.ndarray, described: np.ndarray) -> np.ndarray:
-        return _best_totals(self.arena.view.problem.graph.edges, self._worths(seen, described))
+        return best_totals(self.arena.view.problem.graph.edges, self._worths(seen, described))
 
     def observe(self, rows: np.ndarray) -> Observation:
         seen, described = self.seen[rows], self.described[rows]
@@ -160,21 +137,21 @@ class PlanningArena:
 
     def __init__(self, problems: Sequence[Problem], robust: bool, published: bool = False) -> None:
         self.believed = [problem if robust else problem.as_described() for problem in problems]
-        self.view = View(problems, published)
+        self.view = Observer(problems, published)
         self.shape, self.unit = self.view.shape, self.view.unit
 
     def deal(self, games: int, rng: np.random.Generator) -> PlanningBatch:
         return PlanningBatch(self, games, rng)
 
 
-class NetworkStrategy(Strategy):
+class NetworkStrategy(PlanningStrategy):
     """Takes the network's highest-scoring action."""
 
     remembers_last_click = True
 
     def __init__(self, problem: Problem, robust: bool, network: Network) -> None:
         super().__init__(problem, robust)
-        self.network, self.view = network, View([problem], network.recipe.as_published)
+        self.network, self.view = network, Observer([problem], network.recipe.as_published)
 
     def initial_memory(self, rows: int) -> np.ndarray:
         return self.network.blank_memory(rows)
@@ -192,7 +169,7 @@ class NetworkStrategy(Strategy):
                 actions[rows] = greedy(scores)
         return actions[:, None] == np.arange(seen.shape[1] + 1), after
 
-    def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    def learnt(self) -> Learnt:
         return self.network.stored()
 
 
@@ -224,9 +201,3 @@ def train_strategy(
     recipe = recipe.fitted_to(len(problem.nodes), problem.click_limit)
     trained = train(arena, recipe, seed, device, Path(checkpoint) if checkpoint else None)
     return network_strategy(problem, robust, trained.network)
-
-
-def restore_strategy(
-    problem: Problem, robust: bool, learnt: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
-) -> NetworkStrategy:
-    return network_strategy(problem, robust, restore_network(learnt, arrays))

@@ -8,8 +8,10 @@ import numpy as np
 from thumbrule.learners.neural.arena import Observation, Shape, paper_cells
 from thumbrule.learners.neural.experience import greedy
 from thumbrule.learners.neural.networks import Network, one_thread
+from thumbrule.learnt import Learnt
 from thumbrule.risky.beliefs import Beliefs
-from thumbrule.risky.task import MIDPOINTS, STOP, Chooser, Games, Task, expectations
+from thumbrule.risky.games import Chooser, Games
+from thumbrule.risky.task import MIDPOINTS, STOP, Task, expectations
 
 UNIT = 20.0
 _LANDMARKS = np.array([-40, 0, 20, 40, 60])  # a law is shown by its mean distance from each
@@ -132,6 +134,9 @@ class NetworkPolicy:
     """Takes the network's highest-scoring action."""
 
     network: Network
+
+    def stored(self) -> Learnt:
+        return self.network.stored()
 
     def start(self, games: Games) -> Chooser:
         task, memory = games.task, self.network.blank_memory(len(games))

@@ -18,11 +18,11 @@ from thumbrule.learners.planning_study import overall_scores
 from thumbrule.learners.risky import RiskyStrategy
 from thumbrule.parallel import run_jobs
 from thumbrule.planning.benchmarks import BENCHMARKS
-from thumbrule.planning.exact import ExactStrategy
-from thumbrule.planning.policy import Strategy
+from thumbrule.planning.exact.solver import ExactStrategy
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.scoring import Score, exact_score, simulated_score
 from thumbrule.planning.simulation import simulate
+from thumbrule.planning.strategies import PlanningStrategy
 from thumbrule.risky.benchmarks import SHOWN_BENCHMARK, SHOWN_TASK, Benchmarks
 from thumbrule.risky.scoring import Entrant, play_benchmarks
 from thumbrule.risky.task import CONDITIONS, Task
@@ -43,7 +43,7 @@ class NeuralSettings(Settings):
 class Outcome(NamedTuple):
     records: list[dict[str, Any]]
     curve: pd.DataFrame
-    shown: Strategy | RiskyStrategy | None
+    shown: PlanningStrategy | RiskyStrategy | None
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Run:
         return network, pd.DataFrame(curve, columns=["episodes", "score"]).assign(**self.key)
 
 
-def _score(strategy: Strategy, problem: Problem, episodes: int, seed: int) -> Score:
+def _score(strategy: PlanningStrategy, problem: Problem, episodes: int, seed: int) -> Score:
     """Exact, unless the strategy's tree would take longer than the episodes."""
     state = len(problem.nodes) + strategy.initial_memory(0).shape[1]
     exact = exact_score(strategy, problem, max_cells=5 * episodes * state)
@@ -130,7 +130,7 @@ class Results(NamedTuple):
     planning: pd.DataFrame  # by description
     risky: pd.DataFrame  # the records of `play_benchmarks`
     curves: pd.DataFrame
-    shown: dict[str, Strategy | RiskyStrategy]
+    shown: dict[str, PlanningStrategy | RiskyStrategy]
 
 
 def train_networks(

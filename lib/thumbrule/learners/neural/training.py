@@ -12,7 +12,7 @@ import torch
 from thumbrule.errors import InputError
 from thumbrule.learners.neural.algorithms import LEARNERS
 from thumbrule.learners.neural.arena import Arena
-from thumbrule.learners.neural.experience import Experience, greedy, play
+from thumbrule.learners.neural.experience import Experience, gather, greedy
 from thumbrule.learners.neural.networks import Network, new_network, one_thread
 from thumbrule.learners.neural.recipes import Recipe
 from thumbrule.parallel import progress
@@ -54,7 +54,7 @@ class Training:
         """Differs if the code, the recipe, the seed or the arena's games do."""
         rng = np.random.default_rng(self.seed)
         explore = partial(self.learner.explore, rng=rng)
-        games, _ = play(self.network, self.arena, self.recipe.validation // 4 + 1, explore, rng)
+        games, _ = gather(self.network, self.arena, self.recipe.validation // 4 + 1, explore, rng)
         setup = f"{digest(Path(__file__))} {self.recipe} {self.seed}".encode()
         return hashlib.sha256(
             b"".join([setup, *(c.tobytes() for c in games.columns())])
@@ -62,16 +62,16 @@ class Training:
 
     def _validate(self) -> float:
         rng = np.random.default_rng([self.seed, 1])
-        return play(self.network, self.arena, self.recipe.validation, greedy, rng)[1]
+        return gather(self.network, self.arena, self.recipe.validation, greedy, rng)[1]
 
     def advance(self) -> None:
-        """One round: the actors each play an episode, and the network learns."""
+        """One round: the actors each gather an episode, and the network learns."""
         recipe, learner, elapsed = self.recipe, self.learner, self.done / self.rounds
         learner.exploration = float(np.interp(elapsed, (0, 1), recipe.exploration))
         cooling = 1 if recipe.as_published else 1 - elapsed
         self.optimizer.param_groups[0]["lr"] = cooling * recipe.learning_rate
         explore = partial(learner.explore, rng=self.rng)
-        fresh, _ = play(self.network, self.arena, recipe.actors, explore, self.rng)
+        fresh, _ = gather(self.network, self.arena, recipe.actors, explore, self.rng)
         for batch in learner.lessons(fresh, self.rng):
             self.optimizer.zero_grad()
             learner.loss(batch).backward()

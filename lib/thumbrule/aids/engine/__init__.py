@@ -1,0 +1,1 @@
+"""Running procedural formulas on boards."""

@@ -1,0 +1,1 @@
+"""Becker et al.'s method: AI-Interpret and DNF2LTL."""

@@ -1,0 +1,1 @@
+"""From procedures to words."""

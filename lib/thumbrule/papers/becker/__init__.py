@@ -1,0 +1,1 @@
+"""Becker et al. (2022): decision aids."""

@@ -1,0 +1,97 @@
+"""Aids for the papers' problems, as tables."""
+
+from typing import Any
+
+import pandas as pd
+from pydantic import PositiveFloat, PositiveInt
+
+from thumbrule.aids.aid import make_aid
+from thumbrule.aids.engine.compiler import Reader
+from thumbrule.aids.paper_method import derive
+from thumbrule.parallel import run_jobs
+from thumbrule.planning.benchmarks import BENCHMARKS
+from thumbrule.planning.catalogue import load_problem
+from thumbrule.planning.exact.solver import ExactStrategy
+from thumbrule.planning.problem import Problem
+from thumbrule.planning.scoring import no_click_score, score, share_of_optimum
+from thumbrule.workflow.settings import Settings
+
+
+class DerivationSettings(Settings):
+    demonstrations: PositiveInt
+    repeats: PositiveInt
+
+
+class SearchSettings(Settings):
+    examples: list[str]
+    effort: PositiveFloat
+
+
+def _derived(example: str, seed: int, demonstrations: int) -> dict[str, Any]:
+    problem = load_problem(example)
+    found = derive(ExactStrategy(problem), seed, demonstrations)
+    mean = score(Reader(found.procedure, found.facts), problem).mean
+    share = share_of_optimum(mean, found.expert.mean, problem)
+    return {"seed": seed, "formula": str(found.procedure), "score": mean, "share": share}
+
+
+def repeated_derivations(example: str, settings: DerivationSettings, seed: int) -> pd.DataFrame:
+    """The paper's pipeline on fresh demonstrations, once per seed."""
+    jobs = [(example, seed + index, settings.demonstrations) for index in range(settings.repeats)]
+    return pd.DataFrame(run_jobs(_derived, jobs, "Derivations"))
+
+
+def _searched(
+    problem: Problem, labels: dict[str, Any], seed: int, effort: float
+) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    aid = make_aid(ExactStrategy(problem), seed, effort)
+    numbered = " ".join(f"{number}. {step}" for number, step in enumerate(aid.steps, start=1))
+    row = {key: getattr(aid, key) for key in ("score", "se", "optimal", "share", "formula")}
+    row |= {
+        "no_click": no_click_score(problem),
+        "steps": numbered,
+        "notes": " ".join([aid.choice, *aid.notes]),
+    }
+    front = [
+        labels
+        | {
+            "length": c.length,
+            "share": share_of_optimum(c.score, aid.optimal or aid.expert, problem),
+            "chosen": c.procedure == aid.procedure,
+        }
+        for c in aid.alternatives
+    ]
+    return labels | row, front
+
+
+def search_aids(settings: SearchSettings, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """An aid per example and per set of symmetric descriptions, and the alternatives to each."""
+    jobs = []
+    for task, make in BENCHMARKS.items():
+        benchmark = make()
+        for names in benchmark.symmetric_descriptions():
+            problem, weight = (
+                benchmark.problem(names[0]),
+                sum(map(benchmark.descriptions.__getitem__, names)),
+            )
+            jobs.append(
+                (
+                    problem,
+                    {"task": task, "problem": f"{problem.name}, {names[0]}", "weight": weight},
+                )
+            )
+    for example in settings.examples:
+        problem = load_problem(example)
+        jobs.append((problem, {"task": example, "problem": problem.name, "weight": 1.0}))
+    results = run_jobs(_searched, [(*job, seed, settings.effort) for job in jobs], "Aids")
+    return pd.DataFrame([row for row, _ in results]), pd.DataFrame(
+        [c for _, front in results for c in front]
+    )
+
+
+def by_task(aids: pd.DataFrame) -> pd.DataFrame:
+    """Average a benchmark's descriptions by their probabilities."""
+    weighted = aids[["score", "se", "optimal", "no_click"]].mul(aids["weight"], axis=0)
+    table = weighted.assign(se=weighted["se"] ** 2).groupby(aids["task"], sort=False).sum()
+    share = (table["score"] - table["no_click"]) / (table["optimal"] - table["no_click"])
+    return table.assign(se=table["se"] ** 0.5, share_of_optimum=share)

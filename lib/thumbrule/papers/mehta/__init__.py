@@ -1,0 +1,1 @@
+"""Mehta et al. (2022): robust strategy discovery."""

@@ -1,0 +1,1 @@
+"""Problems and strategies as files and as pictures."""

@@ -1,0 +1,102 @@
+"""Discovered planning policies: what they believe, and how they break ties."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+
+import numpy as np
+
+from thumbrule.learnt import Learnt
+from thumbrule.planning.beliefs import worths
+from thumbrule.planning.io.saving import problem_to_json
+from thumbrule.planning.policy import Policy
+from thumbrule.planning.problem import Problem
+from thumbrule.planning.routes import TIE
+from thumbrule.storage import Stored
+from thumbrule.strategy import Strategy
+
+
+class PlanningStrategy(Policy, Strategy):
+    """A discovered policy. It believes the posterior if robust, and else the description."""
+
+    def __init__(self, problem: Problem, robust: bool) -> None:
+        self.problem, self.robust = problem, robust
+        self.believed = problem if robust else problem.as_described()
+
+    def worths(self, seen: np.ndarray) -> np.ndarray:
+        return worths(self.believed.model, seen)
+
+    def next_click(self, seen: Mapping[str, float]) -> str | None:
+        return self.permitted(seen)[0]
+
+    def learnt(self) -> Learnt:
+        """What its method needs to make it again."""
+        return Learnt({}, {})
+
+    def stored(self) -> Stored:
+        learnt, arrays = self.learnt()
+        settings = {"method": self.method, "robust": self.robust, "learnt": learnt}
+        return Stored("planning", settings | {"problem": problem_to_json(self.problem)}, arrays)
+
+    @property
+    def subject(self) -> str:
+        return repr(self.problem.name)
+
+
+class GreedyStrategy(PlanningStrategy):
+    """A strategy that takes the action of highest value."""
+
+    @abstractmethod
+    def action_values(self, seen: np.ndarray) -> np.ndarray:
+        """[row, action]. Only the best need be exact; seen nodes have -inf."""
+
+    def best_actions(self, seen: np.ndarray) -> np.ndarray:
+        values = self.action_values(seen)
+        return values >= values.max(axis=1, keepdims=True) - TIE
+
+    def act(
+        self, seen: np.ndarray, last: np.ndarray, memory: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        # Ties go to stopping, then to the first node.
+        best = self.best_actions(seen)
+        action = np.where(best[:, -1], seen.shape[1], best.argmax(axis=1))
+        return action[:, None] == np.arange(best.shape[1]), memory
+
+
+class RandomStrategy(PlanningStrategy):
+    """Uniform over the hidden nodes and stopping."""
+
+    method = "random"
+
+    def __init__(self, problem: Problem, robust: bool, seed: int = 0) -> None:
+        super().__init__(problem, robust)
+        self._rng = np.random.default_rng(seed)
+
+    def act(
+        self, seen: np.ndarray, last: np.ndarray, memory: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        allowed = np.ones((len(seen), seen.shape[1] + 1), dtype=bool)
+        allowed[:, :-1] = np.isnan(seen)
+        return allowed, memory
+
+    def next_click(self, seen: Mapping[str, float]) -> str | None:
+        actions = self.permitted(seen)
+        return actions[self._rng.integers(len(actions))]
+
+
+class Demonstrator(Policy):
+    """A greedy strategy as it demonstrates: ties are broken at random."""
+
+    def __init__(self, strategy: GreedyStrategy) -> None:
+        self.strategy, self.problem = strategy, strategy.problem
+
+    def act(
+        self, seen: np.ndarray, last: np.ndarray, memory: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        return self.strategy.best_actions(seen), memory
+
+    def worths(self, seen: np.ndarray) -> np.ndarray:
+        return self.strategy.worths(seen)
+
+
+def demonstrator(strategy: PlanningStrategy) -> Policy:
+    return Demonstrator(strategy) if isinstance(strategy, GreedyStrategy) else strategy

@@ -1,0 +1,1 @@
+"""The features from which BMPS estimates the value of a computation."""

@@ -1,0 +1,124 @@
+"""BMPS's features: what revealing one node, its routes, or everything adds to the stop reward.
+
+Revealed nodes are drawn from each world in turn; hidden ones count at their posterior means.
+"""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from thumbrule.jit import kernel
+from thumbrule.planning.beliefs import chance, weigh_worlds, worths
+from thumbrule.planning.distinct import RowIndex
+from thumbrule.planning.graph import Edges
+from thumbrule.planning.model import Model
+from thumbrule.planning.problem import Problem
+from thumbrule.planning.routes import TIE, best_avoiding, best_through
+from thumbrule.planning.voc.convolution import convolved_gains
+from thumbrule.planning.voc.formula import most_atoms, read_once_formula
+from thumbrule.planning.voc.sampling import sampled_gains, stratified_draws, work_per_state
+
+MAX_EXACT_WORLDS, MAX_EXACT_NODES, MAX_EXACT_ATOMS = 32, 24, 1000
+REMEMBERED_CELLS, CHUNK_CELLS = 8_000_000, 1_000_000
+
+
+class Features(NamedTuple):
+    voi1: np.ndarray  # [row, node]
+    vpi: np.ndarray  # [row]
+    vpi_sub: np.ndarray  # [row, node]
+
+
+@kernel
+def _posteriors(model: Model, seen: np.ndarray) -> np.ndarray:
+    result = np.empty((len(seen), model.prior.shape[0], model.prior.shape[1]))
+    for row in range(len(seen)):
+        weigh_worlds(model, seen[row], result[row])
+    return result
+
+
+@kernel
+def myopic_gains(
+    model: Model, edges: Edges, seen: np.ndarray, worths: np.ndarray, posteriors: np.ndarray
+) -> np.ndarray:
+    """VOI1: a click matters if it moves the node's best route past the best one without it."""
+    n = seen.shape[1]
+    gains, onward, through = np.zeros(seen.shape), np.empty(n + 1), np.empty(n)
+    for row in range(len(seen)):
+        best = best_through(edges, worths[row], onward, through)
+        for node in range(n):
+            if np.isnan(seen[row, node]):
+                on_best = through[node] >= best - TIE
+                rival = best_avoiding(edges, worths[row], node, onward) if on_best else best
+                for k in range(model.value_count[node]):
+                    total = through[node] - worths[row, node] + model.values[node, k]
+                    p = chance(model, posteriors[row], node, k)
+                    gains[row, node] += p * (max(total, rival) - best)
+    return gains
+
+
+def likeliest(probabilities: np.ndarray, p_thresh: float) -> np.ndarray:
+    """Along the last axis, keep the fewest worlds that hold `p_thresh` of the mass."""
+    if p_thresh >= 1 or probabilities.shape[-1] == 1:
+        return probabilities
+    order = np.argsort(-probabilities, axis=-1, kind="stable")
+    ranked = np.take_along_axis(probabilities, order, axis=-1)
+    ranked *= ranked.cumsum(axis=-1) - ranked < p_thresh - 1e-12
+    kept = np.empty_like(probabilities)
+    np.put_along_axis(kept, order, ranked / ranked.sum(axis=-1, keepdims=True), axis=-1)
+    return kept
+
+
+class FeatureMap:
+    """Belief states to features, each state computed once.
+
+    They are exact on small series-parallel problems. Elsewhere VPI and VPIsub are sampled, and
+    `p_thresh` applies to each group's worlds, which are never multiplied out.
+    """
+
+    def __init__(self, problem: Problem, p_thresh: float = 1.0) -> None:
+        self.problem, self.p_thresh, model = problem, p_thresh, problem.model
+        n = len(problem.nodes)
+        small = n <= MAX_EXACT_NODES and problem.world_count <= MAX_EXACT_WORLDS
+        formula = read_once_formula(problem.graph) if small else None
+        counts = (model.pmf > 0).sum(axis=2).max(axis=1).tolist()
+        self._atoms = most_atoms(formula, counts) if formula else 0
+        self._formula = formula if self._atoms <= MAX_EXACT_ATOMS else None
+        self._design = stratified_draws(problem)
+        self.work = work_per_state(problem, self._design) + model.prior.size // 4
+        if self._formula:
+            self._worlds = np.array(list(product(*map(range, model.world_count))))
+        self._index, self._known = RowIndex(n), np.empty((0, 2 * n + 1))
+
+    def __call__(self, seen: np.ndarray) -> Features:
+        n = seen.shape[1]
+        if self._index.count * n > REMEMBERED_CELLS:
+            self._index = RowIndex(n)
+        old, numbers = self._index.count, self._index.add(seen)
+        count = self._index.count
+        if count > len(self._known):
+            self._known = np.concatenate(
+                [self._known[:old], np.empty((2 * count - old, 2 * n + 1))]
+            )
+        chunk = 1 + CHUNK_CELLS // (n + self.problem.model.prior.size)
+        for first in range(old, count, chunk):
+            states = self._index.rows[first : first + chunk]
+            self._known[first : first + len(states)] = np.column_stack(self._compute(states))
+        known = self._known.take(numbers, axis=0)
+        return Features(known[:, :n], known[:, n], known[:, n + 1 :])
+
+    def _compute(self, seen: np.ndarray) -> Features:
+        model, edges = self.problem.model, self.problem.graph.edges
+        posteriors, means = _posteriors(model, seen), worths(model, seen)
+        if self._formula is None:
+            posteriors = likeliest(posteriors, self.p_thresh)
+            gains = sampled_gains(model, edges, self._design, seen, means, posteriors)
+        else:
+            joint = posteriors[:, np.arange(len(model.prior)), self._worlds].prod(axis=2)
+            joint = np.ascontiguousarray(likeliest(joint, self.p_thresh))
+            member = self._worlds[..., None] == np.arange(model.prior.shape[1])
+            posteriors = np.tensordot(joint, member, axes=1)
+            gains = convolved_gains(
+                model, self._formula, self._worlds, self._atoms, seen, means, joint
+            )
+        return Features(myopic_gains(model, edges, seen, means, posteriors), *gains)
