@@ -1,69 +1,74 @@
 # Generated from the notebooks by `make stages`: edit those, not this file.
 stages:
+  sources:
+    cmd: python -m thumbrule.workflow sources default
+    deps:
+      - notebooks/01_participant_data.ipynb
+      - notebooks/02_aid_formats.ipynb
+      - notebooks/03_aid_transfer.ipynb
+      - notebooks/04_description_studies.ipynb
+      - notebooks/05_planning_tutor.ipynb
+      - notebooks/06_risky_tutor.ipynb
+      - notebooks/07_own_study.ipynb
+      - notebooks/08_planning_benchmarks.ipynb
+      - notebooks/09_planning_scores.ipynb
+      - notebooks/10_planning_episodes.ipynb
+      - notebooks/11_aid_derivation.ipynb
+      - notebooks/12_aid_search.ipynb
+      - notebooks/13_own_problem.ipynb
+      - notebooks/14_bias_model.ipynb
+      - notebooks/15_risky_posterior.ipynb
+      - notebooks/16_risky_strategies.ipynb
+      - notebooks/17_simulated_cohorts.ipynb
+      - notebooks/18_neural_posterior.ipynb
+      - notebooks/19_neural_training.ipynb
+      - notebooks/20_neural_scores.ipynb
+      - notebooks/21_report.ipynb
+      - lib/thumbrule
+    outs:
+      - data/results/sources:
+          cache: false
+          persist: true
   participant_data:
     cmd: python -m thumbrule.workflow run participant_data default
     deps:
-      - notebooks/01_participant_data.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/studies/download.py
-      - lib/thumbrule/studies/sources.csv
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/participant_data.json
     outs:
       - data/results/participant_data:
           cache: false
+          persist: true
+      - data/results/notebooks/01_participant_data.ipynb:
+          cache: false
+          persist: true
     always_changed: true
   aid_formats:
     cmd: python -m thumbrule.workflow run aid_formats default
     deps:
-      - notebooks/02_aid_formats.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/report/participants.py
-      - lib/thumbrule/studies
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/aid_formats.json
       - data/results/participant_data/manifest.json
     outs:
       - data/results/aid_formats:
           cache: false
+          persist: true
+      - data/results/notebooks/02_aid_formats.ipynb:
+          cache: false
+          persist: true
   aid_transfer:
     cmd: python -m thumbrule.workflow run aid_transfer default
     deps:
-      - notebooks/03_aid_transfer.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/report/participants.py
-      - lib/thumbrule/studies
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/aid_transfer.json
       - data/results/participant_data/manifest.json
     outs:
       - data/results/aid_transfer:
           cache: false
+          persist: true
+      - data/results/notebooks/03_aid_transfer.ipynb:
+          cache: false
+          persist: true
   description_studies:
     cmd: python -m thumbrule.workflow run description_studies default
     deps:
-      - notebooks/04_description_studies.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/report/participants.py
-      - lib/thumbrule/risky/bias.py
-      - lib/thumbrule/risky/readers.py
-      - lib/thumbrule/risky/task.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/studies
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/description_studies.json
       - data/results/participant_data/manifest.json
       - ${default.description_studies.reports}
     params:
@@ -71,54 +76,42 @@ stages:
     outs:
       - data/results/description_studies:
           cache: false
+          persist: true
+      - data/results/notebooks/04_description_studies.ipynb:
+          cache: false
+          persist: true
   planning_tutor:
     cmd: python -m thumbrule.workflow run planning_tutor default
     deps:
-      - notebooks/05_planning_tutor.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/report/participants.py
-      - lib/thumbrule/studies
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/planning_tutor.json
       - data/results/participant_data/manifest.json
     params:
       - seed
     outs:
       - data/results/planning_tutor:
           cache: false
+          persist: true
+      - data/results/notebooks/05_planning_tutor.ipynb:
+          cache: false
+          persist: true
   risky_tutor:
     cmd: python -m thumbrule.workflow run risky_tutor default
     deps:
-      - notebooks/06_risky_tutor.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/report/participants.py
-      - lib/thumbrule/studies
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/risky_tutor.json
       - data/results/participant_data/manifest.json
     params:
       - seed
     outs:
       - data/results/risky_tutor:
           cache: false
+          persist: true
+      - data/results/notebooks/06_risky_tutor.ipynb:
+          cache: false
+          persist: true
   own_study:
     cmd: python -m thumbrule.workflow run own_study default
     deps:
-      - notebooks/07_own_study.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/report/participants.py
-      - lib/thumbrule/studies
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/own_study.json
       - ${default.own_study.trials}
     params:
       - seed
@@ -126,90 +119,43 @@ stages:
     outs:
       - data/results/own_study:
           cache: false
+          persist: true
+      - data/results/notebooks/07_own_study.ipynb:
+          cache: false
+          persist: true
   planning_benchmarks:
     cmd: python -m thumbrule.workflow run planning_benchmarks default
     deps:
-      - notebooks/08_planning_benchmarks.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/planning
-      - lib/thumbrule/planning/io/layout.py
-      - lib/thumbrule/planning/io/problem_file.py
-      - lib/thumbrule/planning/io/schema.py
-      - lib/thumbrule/report/boards.py
-      - lib/thumbrule/report/episodes.py
-      - lib/thumbrule/report/marks.py
-      - lib/thumbrule/report/planning_scores.py
-      - lib/thumbrule/showing.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/planning_benchmarks.json
     outs:
       - data/results/planning_benchmarks:
           cache: false
+          persist: true
+      - data/results/notebooks/08_planning_benchmarks.ipynb:
+          cache: false
+          persist: true
   planning_scores:
     cmd: python -m thumbrule.workflow run planning_scores default
     deps:
-      - notebooks/09_planning_scores.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/learners/bmps
-      - lib/thumbrule/learners/planning_study.py
-      - lib/thumbrule/learnt.py
-      - lib/thumbrule/parallel.py
-      - lib/thumbrule/planning
-      - lib/thumbrule/planning/exact
-      - lib/thumbrule/planning/io/problem_file.py
-      - lib/thumbrule/planning/io/saving.py
-      - lib/thumbrule/planning/io/schema.py
-      - lib/thumbrule/planning/voc
-      - lib/thumbrule/report/episodes.py
-      - lib/thumbrule/report/marks.py
-      - lib/thumbrule/report/planning_scores.py
-      - lib/thumbrule/showing.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/storage.py
-      - lib/thumbrule/strategy.py
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/planning_scores.json
     params:
       - seed
       - default.planning_scores
     outs:
       - data/results/planning_scores:
           cache: false
+          persist: true
+      - data/results/notebooks/09_planning_scores.ipynb:
+          cache: false
+          persist: true
+    metrics:
+      - metrics/planning_scores.json:
+          cache: false
+          persist: true
   planning_episodes:
     cmd: python -m thumbrule.workflow run planning_episodes default
     deps:
-      - notebooks/10_planning_episodes.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/learners/bmps
-      - lib/thumbrule/learners/planning_study.py
-      - lib/thumbrule/learnt.py
-      - lib/thumbrule/parallel.py
-      - lib/thumbrule/planning
-      - lib/thumbrule/planning/exact
-      - lib/thumbrule/planning/io
-      - lib/thumbrule/planning/voc
-      - lib/thumbrule/report/boards.py
-      - lib/thumbrule/report/episodes.py
-      - lib/thumbrule/report/marks.py
-      - lib/thumbrule/showing.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/storage.py
-      - lib/thumbrule/strategy.py
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/planning_episodes.json
       - data/results/planning_scores/by_description.csv
       - data/results/planning_scores/scores.csv
     params:
@@ -218,111 +164,46 @@ stages:
     outs:
       - data/results/planning_episodes:
           cache: false
+          persist: true
+      - data/results/notebooks/10_planning_episodes.ipynb:
+          cache: false
+          persist: true
   aid_derivation:
     cmd: python -m thumbrule.workflow run aid_derivation default
     deps:
-      - notebooks/11_aid_derivation.ipynb
-      - lib/thumbrule/aids
-      - lib/thumbrule/aids/engine
-      - lib/thumbrule/aids/induction
-      - lib/thumbrule/aids/search
-      - lib/thumbrule/aids/wording
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/learnt.py
-      - lib/thumbrule/papers/becker
-      - lib/thumbrule/parallel.py
-      - lib/thumbrule/planning
-      - lib/thumbrule/planning/exact
-      - lib/thumbrule/planning/io
-      - lib/thumbrule/planning/voc
-      - lib/thumbrule/showing.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/storage.py
-      - lib/thumbrule/strategy.py
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/aid_derivation.json
     params:
       - seed
       - default.aid_derivation
     outs:
       - data/results/aid_derivation:
           cache: false
+          persist: true
+      - data/results/notebooks/11_aid_derivation.ipynb:
+          cache: false
+          persist: true
   aid_search:
     cmd: python -m thumbrule.workflow run aid_search default
     deps:
-      - notebooks/12_aid_search.ipynb
-      - lib/thumbrule/aids
-      - lib/thumbrule/aids/engine
-      - lib/thumbrule/aids/induction
-      - lib/thumbrule/aids/search
-      - lib/thumbrule/aids/wording/phrases.py
-      - lib/thumbrule/aids/wording/translation.py
-      - lib/thumbrule/aids/wording/vocabulary.py
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/learnt.py
-      - lib/thumbrule/papers/becker/aids.py
-      - lib/thumbrule/parallel.py
-      - lib/thumbrule/planning
-      - lib/thumbrule/planning/exact
-      - lib/thumbrule/planning/io
-      - lib/thumbrule/planning/voc
-      - lib/thumbrule/report/aid_figures.py
-      - lib/thumbrule/showing.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/storage.py
-      - lib/thumbrule/strategy.py
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/aid_search.json
     params:
       - seed
       - default.aid_search
     outs:
       - data/results/aid_search:
           cache: false
+          persist: true
+      - data/results/notebooks/12_aid_search.ipynb:
+          cache: false
+          persist: true
+    metrics:
+      - metrics/aid_search.json:
+          cache: false
+          persist: true
   own_problem:
     cmd: python -m thumbrule.workflow run own_problem default
     deps:
-      - notebooks/13_own_problem.ipynb
-      - lib/thumbrule/aids
-      - lib/thumbrule/aids/engine
-      - lib/thumbrule/aids/induction
-      - lib/thumbrule/aids/search
-      - lib/thumbrule/aids/wording/phrases.py
-      - lib/thumbrule/aids/wording/translation.py
-      - lib/thumbrule/aids/wording/vocabulary.py
-      - lib/thumbrule/api.py
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/learners/bmps
-      - lib/thumbrule/learners/fitted_values.py
-      - lib/thumbrule/learners/methods.py
-      - lib/thumbrule/learners/neural
-      - lib/thumbrule/learners/risky.py
-      - lib/thumbrule/learnt.py
-      - lib/thumbrule/parallel.py
-      - lib/thumbrule/planning
-      - lib/thumbrule/planning/exact
-      - lib/thumbrule/planning/io
-      - lib/thumbrule/planning/voc
-      - lib/thumbrule/report/aid_figures.py
-      - lib/thumbrule/risky
-      - lib/thumbrule/showing.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/storage.py
-      - lib/thumbrule/strategy.py
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/own_problem.json
       - ${default.own_problem.problem}
     params:
       - seed
@@ -330,50 +211,28 @@ stages:
     outs:
       - data/results/own_problem:
           cache: false
+          persist: true
+      - data/results/notebooks/13_own_problem.ipynb:
+          cache: false
+          persist: true
   bias_model:
     cmd: python -m thumbrule.workflow run bias_model default
     deps:
-      - notebooks/14_bias_model.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/report/payoffs.py
-      - lib/thumbrule/risky/bias.py
-      - lib/thumbrule/risky/bias_study.py
-      - lib/thumbrule/risky/laws.py
-      - lib/thumbrule/risky/readers.py
-      - lib/thumbrule/risky/task.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/studies/download.py
-      - lib/thumbrule/studies/sources.csv
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/bias_model.json
       - data/results/participant_data/manifest.json
     params:
       - seed
     outs:
       - data/results/bias_model:
           cache: false
+          persist: true
+      - data/results/notebooks/14_bias_model.ipynb:
+          cache: false
+          persist: true
   risky_posterior:
     cmd: python -m thumbrule.workflow run risky_posterior default
     deps:
-      - notebooks/15_risky_posterior.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/learnt.py
-      - lib/thumbrule/parallel.py
-      - lib/thumbrule/report/payoffs.py
-      - lib/thumbrule/risky
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/studies/download.py
-      - lib/thumbrule/studies/sources.csv
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/risky_posterior.json
       - data/results/bias_model/biases.csv
       - data/results/participant_data/manifest.json
     params:
@@ -382,28 +241,14 @@ stages:
     outs:
       - data/results/risky_posterior:
           cache: false
+          persist: true
+      - data/results/notebooks/15_risky_posterior.ipynb:
+          cache: false
+          persist: true
   risky_strategies:
     cmd: python -m thumbrule.workflow run risky_strategies default
     deps:
-      - notebooks/16_risky_strategies.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/learners/bmps
-      - lib/thumbrule/learners/fitted_values.py
-      - lib/thumbrule/learners/risky_study.py
-      - lib/thumbrule/learnt.py
-      - lib/thumbrule/parallel.py
-      - lib/thumbrule/report/episodes.py
-      - lib/thumbrule/report/marks.py
-      - lib/thumbrule/report/projected_tests.py
-      - lib/thumbrule/report/risky_scores.py
-      - lib/thumbrule/risky
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/risky_strategies.json
       - data/results/risky_posterior/benchmarks.npz
     params:
       - seed
@@ -411,34 +256,18 @@ stages:
     outs:
       - data/results/risky_strategies:
           cache: false
+          persist: true
+      - data/results/notebooks/16_risky_strategies.ipynb:
+          cache: false
+          persist: true
+    metrics:
+      - metrics/risky_strategies.json:
+          cache: false
+          persist: true
   simulated_cohorts:
     cmd: python -m thumbrule.workflow run simulated_cohorts default
     deps:
-      - notebooks/17_simulated_cohorts.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/learners/bmps
-      - lib/thumbrule/learners/fitted_values.py
-      - lib/thumbrule/learners/risky_study.py
-      - lib/thumbrule/learnt.py
-      - lib/thumbrule/parallel.py
-      - lib/thumbrule/planning
-      - lib/thumbrule/planning/exact
-      - lib/thumbrule/planning/io/problem_file.py
-      - lib/thumbrule/planning/io/saving.py
-      - lib/thumbrule/planning/io/schema.py
-      - lib/thumbrule/report/participants.py
-      - lib/thumbrule/risky
-      - lib/thumbrule/showing.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/storage.py
-      - lib/thumbrule/strategy.py
-      - lib/thumbrule/studies
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/simulated_cohorts.json
       - data/results/risky_posterior/benchmarks.npz
       - data/results/risky_strategies/weights.csv
     params:
@@ -447,68 +276,28 @@ stages:
     outs:
       - data/results/simulated_cohorts:
           cache: false
+          persist: true
+      - data/results/notebooks/17_simulated_cohorts.ipynb:
+          cache: false
+          persist: true
   neural_posterior:
     cmd: python -m thumbrule.workflow run neural_posterior default
     deps:
-      - notebooks/18_neural_posterior.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/learners/neural/arena.py
-      - lib/thumbrule/learners/neural/networks.py
-      - lib/thumbrule/learners/neural/posterior.py
-      - lib/thumbrule/learners/neural/recipes.py
-      - lib/thumbrule/learnt.py
-      - lib/thumbrule/planning/benchmarks.py
-      - lib/thumbrule/planning/graph.py
-      - lib/thumbrule/planning/io/problem_file.py
-      - lib/thumbrule/planning/io/schema.py
-      - lib/thumbrule/planning/model.py
-      - lib/thumbrule/planning/problem.py
-      - lib/thumbrule/planning/words.py
-      - lib/thumbrule/planning/worlds.py
-      - lib/thumbrule/report/networks.py
-      - lib/thumbrule/showing.py
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/neural_posterior.json
     params:
       - seed
       - default.neural_posterior
     outs:
       - data/results/neural_posterior:
           cache: false
+          persist: true
+      - data/results/notebooks/18_neural_posterior.ipynb:
+          cache: false
+          persist: true
   neural_training:
     cmd: python -m thumbrule.workflow run neural_training default
     deps:
-      - notebooks/19_neural_training.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/learners/bmps
-      - lib/thumbrule/learners/fitted_values.py
-      - lib/thumbrule/learners/methods.py
-      - lib/thumbrule/learners/neural
-      - lib/thumbrule/learners/planning_study.py
-      - lib/thumbrule/learners/risky.py
-      - lib/thumbrule/learnt.py
-      - lib/thumbrule/parallel.py
-      - lib/thumbrule/planning
-      - lib/thumbrule/planning/exact
-      - lib/thumbrule/planning/io/problem_file.py
-      - lib/thumbrule/planning/io/saving.py
-      - lib/thumbrule/planning/io/schema.py
-      - lib/thumbrule/planning/voc
-      - lib/thumbrule/report/networks.py
-      - lib/thumbrule/risky
-      - lib/thumbrule/showing.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/storage.py
-      - lib/thumbrule/strategy.py
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/neural_training.json
       - data/results/risky_posterior/benchmarks.npz
     params:
       - seed
@@ -516,49 +305,14 @@ stages:
     outs:
       - data/results/neural_training:
           cache: false
+          persist: true
+      - data/results/notebooks/19_neural_training.ipynb:
+          cache: false
+          persist: true
   neural_scores:
     cmd: python -m thumbrule.workflow run neural_scores default
     deps:
-      - notebooks/20_neural_scores.ipynb
-      - lib/thumbrule/aids
-      - lib/thumbrule/aids/engine
-      - lib/thumbrule/aids/induction
-      - lib/thumbrule/aids/search
-      - lib/thumbrule/aids/wording/phrases.py
-      - lib/thumbrule/aids/wording/translation.py
-      - lib/thumbrule/aids/wording/vocabulary.py
-      - lib/thumbrule/api.py
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/jit.py
-      - lib/thumbrule/learners/bmps
-      - lib/thumbrule/learners/fitted_values.py
-      - lib/thumbrule/learners/methods.py
-      - lib/thumbrule/learners/neural
-      - lib/thumbrule/learners/planning_study.py
-      - lib/thumbrule/learners/risky.py
-      - lib/thumbrule/learners/risky_study.py
-      - lib/thumbrule/learnt.py
-      - lib/thumbrule/parallel.py
-      - lib/thumbrule/planning
-      - lib/thumbrule/planning/exact
-      - lib/thumbrule/planning/io
-      - lib/thumbrule/planning/voc
-      - lib/thumbrule/report/boards.py
-      - lib/thumbrule/report/episodes.py
-      - lib/thumbrule/report/marks.py
-      - lib/thumbrule/report/planning_scores.py
-      - lib/thumbrule/report/projected_tests.py
-      - lib/thumbrule/report/risky_scores.py
-      - lib/thumbrule/risky
-      - lib/thumbrule/showing.py
-      - lib/thumbrule/sources.py
-      - lib/thumbrule/storage.py
-      - lib/thumbrule/strategy.py
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/neural_scores.json
       - data/results/neural_training/flight_drqn.strategy
       - data/results/neural_training/planning.csv
       - data/results/neural_training/risky.csv
@@ -574,20 +328,18 @@ stages:
     outs:
       - data/results/neural_scores:
           cache: false
+          persist: true
+      - data/results/notebooks/20_neural_scores.ipynb:
+          cache: false
+          persist: true
+    metrics:
+      - metrics/neural_scores.json:
+          cache: false
+          persist: true
   report:
     cmd: python -m thumbrule.workflow run report default
     deps:
-      - notebooks/21_report.ipynb
-      - lib/thumbrule/errors.py
-      - lib/thumbrule/files.py
-      - lib/thumbrule/report/claims.py
-      - lib/thumbrule/report/notebook_pages.py
-      - lib/thumbrule/report/page.py
-      - lib/thumbrule/report/report.html.j2
-      - lib/thumbrule/style.py
-      - lib/thumbrule/workflow/layout.py
-      - lib/thumbrule/workflow/settings.py
-      - lib/thumbrule/workflow/stage.py
+      - data/results/sources/report.json
       - data/published
       - data/results/participant_data
       - data/results/aid_formats
@@ -609,15 +361,42 @@ stages:
       - data/results/neural_posterior
       - data/results/neural_training
       - data/results/neural_scores
+      - data/results/notebooks/01_participant_data.ipynb
+      - data/results/notebooks/02_aid_formats.ipynb
+      - data/results/notebooks/03_aid_transfer.ipynb
+      - data/results/notebooks/04_description_studies.ipynb
+      - data/results/notebooks/05_planning_tutor.ipynb
+      - data/results/notebooks/06_risky_tutor.ipynb
+      - data/results/notebooks/07_own_study.ipynb
+      - data/results/notebooks/08_planning_benchmarks.ipynb
+      - data/results/notebooks/09_planning_scores.ipynb
+      - data/results/notebooks/10_planning_episodes.ipynb
+      - data/results/notebooks/11_aid_derivation.ipynb
+      - data/results/notebooks/12_aid_search.ipynb
+      - data/results/notebooks/13_own_problem.ipynb
+      - data/results/notebooks/14_bias_model.ipynb
+      - data/results/notebooks/15_risky_posterior.ipynb
+      - data/results/notebooks/16_risky_strategies.ipynb
+      - data/results/notebooks/17_simulated_cohorts.ipynb
+      - data/results/notebooks/18_neural_posterior.ipynb
+      - data/results/notebooks/19_neural_training.ipynb
+      - data/results/notebooks/20_neural_scores.ipynb
     outs:
       - data/results/report:
           cache: false
-      - data/results/scores.csv:
+          persist: true
+      - data/results/notebooks/21_report.ipynb:
           cache: false
+          persist: true
       - data/results/claims.csv:
           cache: false
+          persist: true
       - data/results/report.html:
           cache: false
+          persist: true
+      - data/results/scores.csv:
+          cache: false
+          persist: true
       - figures:
           cache: false
           persist: true

@@ -1,4 +1,4 @@
-# One block per stage. Every profile has the same keys; `default` explains them.
+# One block per stage. `smoke` and `paper` list only what they change in `default`.
 seed: 2022
 
 # What `make` and a bare `dvc repro` run.
@@ -22,11 +22,11 @@ default:
     repeats: 10 # derivations from fresh demonstrations
   aid_search:
     examples: [increasing, decreasing, constant, road_trip, mortgage] # besides the two benchmarks
-    effort: 1 # scales the search's budget
+    effort: 1.0 # scales the search's budget
   own_problem:
     problem: problems/field_season.yaml
     doubts: [0, 0.125, 0.25, 0.5, 1, 2, 4, 8] # true odds of a wrong description, over the modelled odds
-    effort: 1
+    effort: 1.0
   risky_posterior:
     descriptions: 86 # how many of the benchmark descriptions to use
     chains: 4
@@ -56,36 +56,24 @@ default:
 
 # For tests: every notebook, on budgets too small to mean anything.
 smoke:
-  description_studies:
-    reports: data/own/descriptions
-  own_study:
-    trials: data/own/trials
-    exclude_idle: true
   planning_scores:
     search_calls: 2
     training_episodes: 200
-    p_thresh: 0.99
-    share_weights: true
     random_episodes: 1000
   planning_episodes:
     flight_episodes: 500
     web_episodes: 500
   aid_derivation:
-    demonstrations: 64
     repeats: 1
   aid_search:
     examples: [road_trip]
     effort: 0.01
   own_problem:
-    problem: problems/field_season.yaml
     doubts: [0, 1, 4]
     effort: 0.01
   risky_posterior:
     descriptions: 2
-    chains: 4
-    steps: 3000
   risky_strategies:
-    share_weights: true
     search_calls: 2
     training_episodes: 50
     feature_draws: 128
@@ -94,68 +82,37 @@ smoke:
   simulated_cohorts:
     flight_group_size: 10
     risky_group_size: 10
-    uptake: 0.3
-    power_uptakes: [0, 0.1, 0.2, 0.4]
     power_group_sizes: [10, 40]
     power_studies: 20
   neural_posterior:
     examples: [10000]
   neural_training:
-    published: false
     length: 0.005
-    device: cpu
     planning_episodes: 100
     risky_episodes: 20
 
 # The papers' own architectures, hyperparameters and sample sizes.
 paper:
-  description_studies:
-    reports: data/own/descriptions
-  own_study:
-    trials: data/own/trials
-    exclude_idle: true
   planning_scores:
     search_calls: 20
     training_episodes: 500
-    p_thresh: 0.99
     share_weights: false
-    random_episodes: 100000
-  planning_episodes:
-    flight_episodes: 24000
-    web_episodes: 8000
-  aid_derivation:
-    demonstrations: 64
-    repeats: 10
   aid_search:
-    examples: [increasing, decreasing, constant, road_trip, mortgage]
     effort: 4
   own_problem:
-    problem: problems/field_season.yaml
-    doubts: [0, 0.125, 0.25, 0.5, 1, 2, 4, 8]
     effort: 4
   risky_posterior:
-    descriptions: 86
-    chains: 4
     steps: 25000
   risky_strategies:
     share_weights: false
     search_calls: 20
     training_episodes: 500
     feature_draws: 1000
-    value_rounds: 30
     test_episodes: 4000
   simulated_cohorts:
-    flight_group_size: 89
-    risky_group_size: 172
-    uptake: 0.3
-    power_uptakes: [0, 0.1, 0.2, 0.4]
-    power_group_sizes: [10, 20, 40, 80, 160, 320, 640]
     power_studies: 5000
   neural_posterior:
     examples: [10000]
   neural_training:
     published: true
-    length: 1.0
-    device: cpu
-    planning_episodes: 30000
     risky_episodes: 4000

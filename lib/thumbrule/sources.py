@@ -11,6 +11,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).parent
 
 _FROM = re.compile(r"^\s*from thumbrule([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_RELATIVE = re.compile(r"^(\s*from )(\.+)([\w.]*)(?= import )", re.MULTILINE)
 _IMPORT = re.compile(r"^\s*import thumbrule([\w.]*)", re.MULTILINE)
 
 
@@ -22,14 +23,24 @@ def imported_modules(code: str, package: Path = PACKAGE) -> set[Path]:
         names |= {parent} | {f"{parent}.{member}" for member in re.findall(r"\w+", members)}
         if not parent and re.search(r"\b(load|load_strategy|discover|score|explain)\b", members):
             names.add(".api")
-    paths = (package / f"{name[1:].replace('.', '/')}.py" for name in names)
+    stems = [name[1:].replace(".", "/") for name in names if name]
+    paths = (package / f"{stem}{ending}" for stem in stems for ending in (".py", "/__init__.py"))
     return {path for path in paths if path.is_file()}
+
+
+def _with_absolute_imports(module: Path, package: Path) -> str:
+    def absolute(found: re.Match[str]) -> str:
+        start, dots, name = found.groups()
+        folders = module.parents[len(dots) - 1].relative_to(package).parts
+        return start + ".".join(filter(None, ["thumbrule", *folders, name]))
+
+    return _RELATIVE.sub(absolute, module.read_text(encoding="utf-8"))
 
 
 @cache
 def _direct_dependencies(module: Path, package: Path) -> set[Path]:
     """A module's imports, and the templates and data beside it that it mentions by name."""
-    code = module.read_text(encoding="utf-8")
+    code = _with_absolute_imports(module, package)
     resources = {
         path
         for path in module.parent.iterdir()
@@ -38,7 +49,9 @@ def _direct_dependencies(module: Path, package: Path) -> set[Path]:
         and not (path / "__init__.py").exists()
         and re.search(rf"""["']{re.escape(path.name)}["'/]""", code)
     }
-    return imported_modules(code, package) | resources
+    # Importing a module runs its subpackage's __init__.py too.
+    subpackage = {module.with_name("__init__.py")} - {package / "__init__.py"}
+    return imported_modules(code, package) | resources | set(filter(Path.exists, subpackage))
 
 
 def closure(modules: set[Path], package: Path = PACKAGE) -> list[Path]:

@@ -16,7 +16,7 @@ from thumbrule.studies import becker_data, mehta_data
 from thumbrule.studies.download import blob_id, sources, write_manifest
 from thumbrule.studies.trials import write_trials
 from thumbrule.workflow.layout import notebooks
-from thumbrule.workflow.pipeline import notebook_code
+from thumbrule.workflow.notebook import Notebook
 
 REPOSITORY = Path(__file__).parents[2]
 
@@ -34,12 +34,14 @@ def run(tmp_path, monkeypatch, secrets):
         (folder / "participant_data").mkdir(parents=True)
         write_manifest(results, folder / "participant_data" / "manifest.json")
         shutil.copy(REPOSITORY / "params.yaml", tmp_path)
+        (tmp_path / "dvc.yaml").write_text("stages: {participant_data: {frozen: true}}")
+        folder = tmp_path / "data" / "scratch" / "default"
         monkeypatch.chdir(tmp_path)
         monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
         InteractiveShell.instance()
         in_full = pd.option_context("display.max_columns", None, "display.max_colwidth", None)
         with in_full, capture_output() as shown:
-            exec(notebook_code(notebooks(REPOSITORY)[name]), {})
+            exec(Notebook(notebooks(REPOSITORY)[name]).code, {})
         InteractiveShell.clear_instance()
         everything = shown.stdout + shown.stderr + str([output.data for output in shown.outputs])
         assert "analysed" in everything

@@ -4,19 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
-from pydantic import Field, NonNegativeFloat, PositiveFloat
 
+from thumbrule.errors import InputError
 from thumbrule.planning.policy import Policy
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.scoring import score
 from thumbrule.planning.worlds import Group
-from thumbrule.workflow.settings import Settings
-
-
-class OwnProblemSettings(Settings):
-    problem: str
-    doubts: list[NonNegativeFloat] = Field(min_length=1)
-    effort: PositiveFloat
 
 
 def with_doubt(problem: Problem, doubt: float) -> Problem:
@@ -38,6 +31,8 @@ def sweep_doubt(
     strategies: Mapping[str, Policy], problem: Problem, doubts: Sequence[float], seed: int = 0
 ) -> pd.DataFrame:
     """Each strategy's score where the description is wrong more, or less, often than modelled."""
+    if not doubts or min(doubts) < 0:
+        raise InputError(f"doubts must list one or more numbers from 0 up, unlike {list(doubts)}.")
     rows = []
     for doubt in doubts:
         row, truth = {"doubt": doubt}, with_doubt(problem, doubt)

@@ -10,7 +10,6 @@ import jinja2
 import pandas as pd
 
 from thumbrule.errors import InputError
-from thumbrule.files import write_whole
 from thumbrule.report.claims import VERDICTS
 from thumbrule.style import METHOD_NAMES, TASK_NAMES
 
@@ -35,13 +34,14 @@ def read_records(stages: Mapping[Path, Path]) -> dict[str, dict[str, Any]]:
 
 def gather_scores(records: Mapping[str, dict[str, Any]]) -> pd.DataFrame:
     paths = (record["folder"] / "scores.csv" for record in records.values())
-    scores = pd.concat([pd.read_csv(path) for path in paths if path.exists()])
+    tables = [pd.read_csv(path) for path in paths if path.exists()]
+    first = [*SCORE_KEY, "score", "se"]
+    scores = pd.concat(tables) if tables else pd.DataFrame(columns=first)
     if (twice := scores.duplicated(SCORE_KEY)).any():
         raise InputError(
             f"Two stages give a score for {scores[twice].iloc[0][SCORE_KEY].tolist()}."
         )
     scores["robust"] = scores["robust"].astype(str).str.lower()
-    first = [*SCORE_KEY, "score", "se"]
     return scores[first + [c for c in scores if c not in first]].sort_values(
         SCORE_KEY, ignore_index=True
     )
@@ -54,12 +54,6 @@ def gather_figures(records: Mapping[str, dict[str, Any]]) -> dict[str, Picture]:
         for notebook, record in records.items()
         for name, about in record["figures"].items()
     }
-
-
-def copy_figures(figures: Mapping[str, Picture], folder: Path) -> None:
-    folder.mkdir(exist_ok=True)
-    for name, picture in figures.items():
-        write_whole(folder / f"{name}.png", picture.path.read_bytes())
 
 
 def render_report(

@@ -2,46 +2,63 @@
 
 import argparse
 import os
-import subprocess
 import sys
 from pathlib import Path
 
 from thumbrule.errors import InputError
-from thumbrule.workflow.layout import find_root, results_folder
-from thumbrule.workflow.pipeline import check_in_step, pipeline_path, write_pipeline
-from thumbrule.workflow.settings import check_profile, read_params
+from thumbrule.workflow import pipeline
+from thumbrule.workflow.layout import find_root, results_folder, upstream_folder
+from thumbrule.workflow.project import Project
+from thumbrule.workflow.upstream import Upstream
 
 
-def run(root: Path, stage: str, profile: str) -> int:
+def run(project: Project, name: str) -> int:
     # If JupyterLab has installed it, jsonschema spends a second on this grammar for nothing.
     sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
-    from thumbrule.workflow.runner import StageError, run_notebook
+    from thumbrule.workflow.runner import StageError, run_notebook, write_metrics
 
-    if os.environ.get("DVC_STAGE"):
-        check_in_step(root, stage, profile)
     try:
-        run_notebook(root, stage, profile)
+        if os.environ.pop("DVC_STAGE", None):
+            pipeline.check_in_step(project, name)
+            pipeline.write_source(project, name)  # `dvc repro --single-item` skips that stage
+            results = project.root / results_folder(project.profile)
+            run_notebook(project, name, results, results.joinpath, in_pipeline=True)
+            if metrics := pipeline.metrics_path(project, name):
+                write_metrics(results / name / "scores.csv", metrics)
+        else:
+            results = project.root / upstream_folder(project.profile)
+            run_notebook(project, name, results, Upstream(project).folder, in_pipeline=False)
+            print(f"This ran outside DVC, so its results are in {results / name}")
     except StageError as error:
-        print(f"The stage '{stage}' failed. {error}", file=sys.stderr)
+        print(f"The stage '{name}' failed. {error}", file=sys.stderr)
         return 1
     return 0
 
 
-def repro(root: Path, profile: str) -> int:
+def repro(project: Project) -> int:
+    from dvc.exceptions import DvcException
+    from dvc.repo import Repo
+
     # DVC reads every dvc.yaml, so the root's must be current, and another's must not linger.
-    write_pipeline(root, "default")
-    pipeline = write_pipeline(root, profile)
+    is_default = project.profile == "default"
+    if not is_default:
+        pipeline.write_pipeline(Project(project.root, "default"))
+    path = pipeline.write_pipeline(project)
     # Stage commands take `python` from PATH, and the environment may not be activated.
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    command = [sys.executable, "-m", "dvc", "repro", str(pipeline_path(profile))]
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     try:
-        status = subprocess.run(command, env=os.environ | {"PATH": path}, check=False).returncode
+        # There may be no git, and DVC refuses a dvc.yaml that git ignores, as other profiles' are.
+        with Repo(config={"core": {"no_scm": True}}) as repo:
+            repo.reproduce(str(pipeline.pipeline_path(project.profile)))
+    except DvcException as error:
+        causes = filter(None, [error, error.__cause__])
+        print(f"error: {': '.join(map(str, causes))}", file=sys.stderr)
+        return 1
     finally:
-        if profile != "default":
-            pipeline.unlink()
-    if status == 0:
-        print(f"\nThe report is at {root / results_folder(profile) / 'report.html'}")
-    return status
+        if not is_default:
+            path.unlink()
+    print(f"\nThe report is at {project.root / results_folder(project.profile) / 'report.html'}")
+    return 0
 
 
 def main() -> int:
@@ -50,19 +67,23 @@ def main() -> int:
     commands.add_parser("run", help="run one stage's notebook").add_argument("stage")
     commands.add_parser("repro", help="bring a profile's results up to date")
     commands.add_parser("stages", help="regenerate a profile's dvc.yaml")
+    commands.add_parser("sources", help="extract each stage's code, for DVC to compare")
     for command in commands.choices.values():
         command.add_argument("profile", nargs="?", default="default")
     arguments = parser.parse_args()
     try:
-        root = find_root()
-        os.chdir(root)
-        check_profile(arguments.profile)
-        read_params(root)
-        if arguments.command == "run":
-            return run(root, arguments.stage, arguments.profile)
-        if arguments.command == "repro":
-            return repro(root, arguments.profile)
-        write_pipeline(root, arguments.profile)
+        os.chdir(find_root())
+        project = Project(Path.cwd(), arguments.profile)
+        match arguments.command:
+            case "run":
+                return run(project, arguments.stage)
+            case "repro":
+                return repro(project)
+            case "stages":
+                pipeline.write_pipeline(project)
+            case "sources":
+                for name in project.stages:
+                    pipeline.write_source(project, name)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -3,6 +3,13 @@
 from pathlib import Path
 
 from thumbrule.errors import InputError
+from thumbrule.sources import PACKAGE
+
+SOURCES_STAGE = "sources"
+DOWNLOAD_STAGE = "participant_data"
+PUBLISHED = Path("data", "published")
+CACHE = Path("data", "cache")
+SCRATCH = Path("data", "scratch")
 
 
 def find_root() -> Path:
@@ -14,12 +21,29 @@ def find_root() -> Path:
     raise InputError(f"No params.yaml in or above {here}. `thumbrule init DIR` makes a workflow.")
 
 
+def library(root: Path) -> Path:
+    """The package that notebooks import: the working copy's, if it has one."""
+    own_copy = root / "lib" / "thumbrule"
+    return own_copy if own_copy.is_dir() else PACKAGE
+
+
 def results_folder(profile: str) -> Path:
-    """A profile's results, relative to the root."""
+    """A profile's results, relative to the root. Only DVC's runs write here."""
     return Path("data", "results" if profile == "default" else profile)
+
+
+def upstream_folder(profile: str) -> Path:
+    """Where unedited stages run outside DVC. What a person tries out lies apart from them."""
+    return SCRATCH / "upstream" / profile
 
 
 def notebooks(root: Path) -> dict[str, Path]:
     """Each stage's notebook, in reading order: `07_some_name.ipynb` is the stage `some_name`."""
-    paths = sorted(root.glob("notebooks/[0-9][0-9]_*.ipynb"))
-    return {path.stem[3:]: path for path in paths if path.stem[3:].isidentifier()}
+    stages: dict[str, Path] = {}
+    for path in sorted(root.glob("notebooks/[0-9][0-9]_*.ipynb")):
+        name = path.stem[3:]
+        if name in stages or name in (SOURCES_STAGE, "notebooks", "failed"):
+            raise InputError(f"notebooks/{path.name}: the name '{name}' is taken. Rename it.")
+        if name.isidentifier():
+            stages[name] = path
+    return stages

@@ -1,9 +1,6 @@
-"""dvc.yaml, generated from what each notebook imports, reads and writes."""
+"""dvc.yaml, generated from what each notebook reads and writes."""
 
 import io
-import json
-import re
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -11,73 +8,12 @@ from ruamel.yaml import YAML
 
 from thumbrule.errors import InputError
 from thumbrule.files import write_whole
-from thumbrule.sources import closure, imported_modules
-from thumbrule.workflow.layout import notebooks, results_folder
+from thumbrule.workflow.layout import DOWNLOAD_STAGE, SOURCES_STAGE, results_folder
+from thumbrule.workflow.project import Project
+from thumbrule.workflow.settings import full_key
 
 HEADER = "# Generated from the notebooks by `make stages`: edit those, not this file.\n"
-DOWNLOAD_STAGE = "participant_data"
-REPORT_STAGE = "report"
-SHARED = ("learners", "report")  # these serve several tasks, so their files are always named
-REPORT_FILES = ("scores.csv", "claims.csv", "report.html")
-
-
-def notebook_code(notebook: Path) -> str:
-    cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
-    return "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-
-
-def _folded(modules: list[Path], package: Path) -> list[Path]:
-    """Name a subpackage in place of its files if most of them are used.
-
-    DVC rewrites its whole lock file on every run, at some 3 ms for each dependency.
-    """
-    used = Counter(path.parent for path in modules)
-    folders = {
-        folder
-        for folder, count in used.items()
-        if folder.name not in SHARED
-        and folder != package
-        and 2 * count > len([*folder.glob("*.py")])
-    }
-    return sorted({path.parent if path.parent in folders else path for path in modules})
-
-
-def _dependencies(root: Path, name: str, profile: str, code: str) -> list[str]:
-    stages, results = notebooks(root), results_folder(profile)
-    package = root / "lib" / "thumbrule"
-    modules = _folded(closure(imported_modules(code, package), package), package)
-    paths = [path.relative_to(root) for path in (stages[name], *modules)]
-    inputs = re.findall(r"""stage\.input\(\s*["'](\w+)["'],\s*["']([^"']+)["']""", code)
-    paths += [results / stage / filename for stage, filename in sorted(set(inputs))]
-    if name == REPORT_STAGE:
-        paths += [Path("data/published"), *(results / stage for stage in stages if stage != name)]
-    keys = sorted(set(re.findall(r"""stage\.user_path\(\s*["'](\w+)["']""", code)))
-    return [path.as_posix() for path in paths] + [f"${{{profile}.{name}.{key}}}" for key in keys]
-
-
-def _outputs(name: str, profile: str) -> list[dict[str, Any]]:
-    results = results_folder(profile)
-    names = (name, *REPORT_FILES) if name == REPORT_STAGE else (name,)
-    outputs: list[dict[str, Any]] = [{(results / n).as_posix(): {"cache": False}} for n in names]
-    if name == REPORT_STAGE and profile == "default":
-        # Committed, so a failed run must not delete them.
-        outputs.append({"figures": {"cache": False, "persist": True}})
-    return outputs
-
-
-def stage_entry(root: Path, name: str, profile: str) -> dict[str, Any]:
-    code = notebook_code(notebooks(root)[name])
-    entry: dict[str, Any] = {"cmd": f"python -m thumbrule.workflow run {name} {profile}"}
-    if profile != "default":
-        entry["wdir"] = "../.."
-    entry["deps"] = _dependencies(root, name, profile, code)
-    read = {"seed": "stage.seed", f"{profile}.{name}": "stage.settings("}
-    if params := [key for key, call in read.items() if call in code]:
-        entry["params"] = params
-    entry["outs"] = _outputs(name, profile)
-    if name == DOWNLOAD_STAGE:
-        entry["always_changed"] = True
-    return entry
+COMMAND = "python -m thumbrule.workflow"
 
 
 def pipeline_path(profile: str) -> Path:
@@ -85,28 +21,131 @@ def pipeline_path(profile: str) -> Path:
     return Path("dvc.yaml") if profile == "default" else results_folder(profile) / "dvc.yaml"
 
 
-def pipeline_text(root: Path, profile: str) -> str:
-    pipeline: dict[str, Any] = {} if profile == "default" else {"vars": ["../../params.yaml"]}
-    pipeline["stages"] = {name: stage_entry(root, name, profile) for name in notebooks(root)}
-    yaml, text = YAML(), io.StringIO()
-    yaml.indent(sequence=4, offset=2)
-    yaml.width = 200
-    yaml.dump(pipeline, text)
-    return HEADER + text.getvalue()
+def source_path(name: str, profile: str) -> Path:
+    return results_folder(profile) / SOURCES_STAGE / f"{name}.json"
 
 
-def check_in_step(root: Path, name: str, profile: str) -> None:
+def executed_path(project: Project, name: str) -> Path:
+    return results_folder(project.profile) / "notebooks" / project.stages[name].name
+
+
+def metrics_path(project: Project, name: str) -> Path | None:
+    """DVC compares metrics through git, so they lie in a tracked folder."""
+    scored = project.profile == "default" and project.notebook(name).uses("scores")
+    return Path("metrics", f"{name}.json") if scored and not project.is_own(name) else None
+
+
+def _kept(*paths: Path) -> list[dict[str, Any]]:
+    """Without `persist`, DVC deletes a result before the stage has had a chance to refuse."""
+    return [{path.as_posix(): {"cache": False, "persist": True}} for path in paths]
+
+
+def _dependencies(project: Project, name: str) -> list[str]:
+    profile, inputs = project.profile, project.inputs(name)
+    paths = [source_path(name, profile), *project.spelt_paths(name)]
+    paths += [results_folder(profile) / other / file for other, file in inputs]
+    paths += [executed_path(project, other) for other, file in inputs if not file]
+    keys = [full_key(project.params, profile, name, key) for key in project.path_keys(name)]
+    return [path.as_posix() for path in paths] + [f"${{{key}}}" for key in keys]
+
+
+def _tracked_parameters(project: Project, name: str) -> list[str]:
+    keys = ["seed"] if "seed" in project.values(name) else []
+    block = project.block(name)
+    if block and project.profile == "default":
+        return [*keys, f"default.{name}"]
+    return keys + [full_key(project.params, project.profile, name, key) for key in block]
+
+
+def _outputs(project: Project, name: str) -> list[Path]:
+    notebook, results = project.notebook(name), results_folder(project.profile)
+    paths = [results / name, executed_path(project, name)]
+    paths += [results / filename for filename in notebook.shared_outputs()]
+    if notebook.uses("publish") and project.profile == "default":
+        paths.append(Path("figures"))
+    return paths
+
+
+def _entry(profile: str, command: str, **fields: Any) -> dict[str, Any]:
+    wdir = None if profile == "default" else "../.."
+    entry = {"cmd": f"{COMMAND} {command} {profile}", "wdir": wdir, **fields}
+    return {key: value for key, value in entry.items() if value}
+
+
+def stage_entry(project: Project, name: str) -> dict[str, Any]:
+    project.check(name)
+    metrics = metrics_path(project, name)
+    return _entry(
+        project.profile,
+        f"run {name}",
+        deps=_dependencies(project, name),
+        params=_tracked_parameters(project, name),
+        outs=_kept(*_outputs(project, name)),
+        metrics=metrics and _kept(metrics),
+        always_changed=name == DOWNLOAD_STAGE,
+    )
+
+
+def sources_entry(project: Project) -> dict[str, Any]:
+    """DVC hashes whole files, outputs and all. So stages depend on an extract of their code."""
+    has_library = project.library == project.root / "lib" / "thumbrule"
+    code = [*project.stages.values(), *([project.library] if has_library else [])]
+    return _entry(
+        project.profile,
+        SOURCES_STAGE,
+        deps=[path.relative_to(project.root).as_posix() for path in code],
+        outs=_kept(results_folder(project.profile) / SOURCES_STAGE),
+        always_changed=not has_library,  # DVC can't see the installed library being upgraded
+    )
+
+
+def write_source(project: Project, name: str) -> None:
+    path = project.root / source_path(name, project.profile)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, project.source(name))
+
+
+def listed_stages(root: Path, profile: str) -> dict[str, dict[str, Any]]:
+    path = root / pipeline_path(profile)
+    pipeline = YAML(typ="safe").load(path) if path.exists() else None
+    return dict((pipeline or {}).get("stages", {}))
+
+
+def frozen_stages(root: Path, profile: str) -> set[str]:
+    return {name for name, entry in listed_stages(root, profile).items() if entry.get("frozen")}
+
+
+def check_in_step(project: Project, name: str) -> None:
     """Refuse to let DVC record a result under dependencies that are no longer the stage's."""
-    listed = YAML(typ="safe").load(root / pipeline_path(profile))["stages"].get(name)
-    if listed != stage_entry(root, name, profile):
+    listed = listed_stages(project.root, project.profile).get(name, {})
+    listed.pop("frozen", None)
+    if listed != stage_entry(project, name):
         raise InputError(
             f"The stage '{name}' no longer uses what dvc.yaml says it does. Run `make stages`, "
-            f"or `python -m thumbrule.workflow stages {profile}`."
+            f"or `{COMMAND} stages {project.profile}`."
         )
 
 
-def write_pipeline(root: Path, profile: str) -> Path:
-    path = root / pipeline_path(profile)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, pipeline_text(root, profile))
+def pipeline_text(project: Project, frozen: set[str]) -> str:
+    stages = {SOURCES_STAGE: sources_entry(project)}
+    stages |= {name: stage_entry(project, name) for name in project.stages}
+    for name in frozen & stages.keys():
+        stages[name]["frozen"] = True
+    variables = {} if project.profile == "default" else {"vars": ["../../params.yaml"]}
+    yaml, text = YAML(), io.StringIO()
+    yaml.indent(sequence=4, offset=2)
+    yaml.width = 200
+    yaml.dump(variables | {"stages": stages}, text)
+    return HEADER + text.getvalue()
+
+
+def write_pipeline(project: Project) -> Path:
+    """Regenerate a profile's dvc.yaml. What `dvc freeze` froze stays frozen."""
+    path = project.root / pipeline_path(project.profile)
+    old = path.read_text(encoding="utf-8") if path.exists() else ""
+    # Parsing is slow, and the old file may hold a merge conflict.
+    frozen = frozen_stages(project.root, project.profile) if "frozen: true" in old else set()
+    if (text := pipeline_text(project, frozen)) != old:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, text)
     return path

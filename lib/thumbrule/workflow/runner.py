@@ -1,71 +1,183 @@
 """Running one stage's notebook with papermill."""
 
+import csv
+import json
 import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
+import nbformat
 import papermill
 from traitlets.config import Config
 
-from thumbrule.errors import InputError, suggestion
-from thumbrule.workflow.layout import notebooks, results_folder
+from thumbrule.errors import InputError
+from thumbrule.files import write_whole
+from thumbrule.workflow import guard
+from thumbrule.workflow.layout import CACHE, DOWNLOAD_STAGE, SCRATCH
+from thumbrule.workflow.project import STAMP, Project
+
+KERNEL = [
+    *("python", "-m", "ipykernel_launcher", "-f", "{connection_file}"),
+    "--log-level=CRITICAL",
+    "--HistoryManager.enabled=False",
+    "--IPKernelApp.exec_lines=__import__('importlib').import_module('thumbrule.workflow.guard').install()",
+]
 
 
 class StageError(Exception):
     """A notebook raised an error."""
 
 
-def _use_this_environment(root: Path, scratch: str) -> None:
+def _use_this_environment(project: Project, job: guard.Job) -> None:
     """Run the kernel on this interpreter and this working copy, whatever the user's set-up."""
-    kernel = Path(scratch, "kernels", "python3")
+    kernel = Path(job.temporary, "kernels", "python3")
     kernel.mkdir(parents=True)
     # Jupyter replaces a bare "python" by the running interpreter.
-    (kernel / "kernel.json").write_text(
-        '{"argv": ["python", "-m", "ipykernel_launcher", "-f", "{connection_file}",'
-        ' "--log-level=CRITICAL", "--HistoryManager.enabled=False"],'
-        ' "display_name": "Python 3", "language": "python"}'
-    )
-    os.environ["JUPYTER_PATH"] = os.environ["IPYTHONDIR"] = scratch
-    inherited = os.environ.get("PYTHONPATH")
-    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(root / "lib"), inherited]))
+    spec = {"argv": KERNEL, "display_name": "Python 3", "language": "python"}
+    (kernel / "kernel.json").write_text(json.dumps(spec | {"env": {"TMPDIR": job.temporary}}))
+    os.environ["JUPYTER_PATH"] = os.environ["IPYTHONDIR"] = job.temporary
+    os.environ[guard.VARIABLE] = json.dumps(asdict(job), default=str)
+    if (project.root / "lib").is_dir():
+        paths = [str(project.root / "lib"), os.environ.get("PYTHONPATH")]
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
 
-def run_notebook(root: Path, name: str, profile: str) -> None:
-    """Execute a stage. If it fails or is interrupted, none of its results are left."""
-    stages = notebooks(root)
-    if name not in stages:
-        raise InputError(f"There is no stage '{name}'. {suggestion(name, stages)}")
-    results = root / results_folder(profile)
-    executed = results / "notebooks" / stages[name].name
-    executed.parent.mkdir(parents=True, exist_ok=True)
-    shutil.rmtree(results / name, ignore_errors=True)
-    with tempfile.TemporaryDirectory() as scratch:
-        _use_this_environment(root, scratch)
-        try:
-            papermill.execute_notebook(
-                stages[name].relative_to(root),
-                executed.relative_to(root),
-                parameters={"profile": profile},
-                kernel_name="python3",
-                progress_bar=False,
-                request_save_on_cell_execute=False,
-                stdout_file=sys.stdout,
-                stderr_file=sys.stderr,
-                # A finished kernel often misses the request to exit, and would be given 5 s.
-                config=Config(KernelManager=Config(shutdown_wait_time=0.6)),
-            )
-        except BaseException as error:
-            shutil.rmtree(results / name, ignore_errors=True)
-            if not isinstance(error, papermill.PapermillExecutionError):
-                raise
-            if error.ename in ("InputError", "TooLargeError"):
-                raise InputError(error.evalue) from None
-            where = executed.relative_to(root)
-            raise StageError(f"{error.ename}: {error.evalue}\nSee {where}") from None
+def _readable(
+    project: Project, name: str, results: Path, folder_of: Callable[[str], Path]
+) -> list[Path]:
+    paths = [*project.files(name), *project.modules(name)]
+    paths += [project.library / "workflow", project.library / "__init__.py"]
+    paths += [project.root / CACHE, project.root / SCRATCH / "cache", results / name]
+    paths += [results / filename for filename in project.notebook(name).shared_outputs()]
+    for other, file in project.inputs(name):
+        paths.append(folder_of(other) / file)
+        if not file:
+            paths.append(folder_of(other).parent / "notebooks" / project.stages[other].name)
+    return paths
+
+
+def _injected(project: Project, name: str) -> dict[str, Any]:
+    """The values for the parameters cell. Says where they overrule an edit to that cell."""
+    cell, values = project.notebook(name).parameters, project.values(name)
+    defaults = project.params["default"].get(name, {}) | {"seed": project.params["seed"]}
+    for key in sorted(cell.keys() & defaults.keys()):
+        if cell[key] != defaults[key]:
+            print(f"{key} = {values[key]!r}, from params.yaml. The notebook has {cell[key]!r}.")
+    return {"profile": project.profile} | {key: values[key] for key in cell if key in values}
+
+
+@contextmanager
+def _replacing(folder: Path) -> Iterator[None]:
+    """Clear `folder`, and put it back as it was unless the block succeeds."""
+    previous = folder.with_name(f".{folder.name}.previous")
+    if (folder / STAMP).exists() or not previous.exists():
+        shutil.rmtree(previous, ignore_errors=True)
+        if folder.exists():
+            folder.rename(previous)
+    shutil.rmtree(folder, ignore_errors=True)  # the half that a killed run left
+    folder.mkdir(parents=True)
+    try:
+        yield
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        if previous.exists():
+            previous.rename(folder)
+        raise
+    shutil.rmtree(previous, ignore_errors=True)
+
+
+def _show_as_ended(executed: Path, why: str) -> None:
+    """Replace papermill's marks of an error by the reason for ending."""
+    formats: Any = nbformat
+    notebook = formats.read(executed, as_version=4)
+    marker = papermill.execute.ERROR_MARKER_TAG
+    notebook.cells = [c for c in notebook.cells if marker not in c.metadata.get("tags", ())]
+    for cell in notebook.cells:
+        if cell.get("outputs") and cell.outputs[-1].output_type == "error":
+            cell.outputs[-1] = formats.v4.new_output("stream", text=why)
+    formats.write(notebook, executed)
+    print(why)
+
+
+def _execute(notebook: Path, executed: Path, parameters: dict[str, Any]) -> None:
+    try:
+        cells = papermill.execute_notebook(
+            notebook,
+            executed,
+            parameters=parameters,
+            kernel_name="python3",
+            language="python",
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+            stdout_file=sys.stdout,
+            stderr_file=sys.stderr,
+            # A finished kernel often misses the request to exit, and would be given 5 s.
+            config=Config(KernelManager=Config(shutdown_wait_time=0.6)),
+        ).cells
+    except papermill.PapermillExecutionError as error:
+        if error.ename == "Ended":
+            _show_as_ended(executed, error.evalue)
+            return
+        if error.ename in ("InputError", "TooLargeError"):
+            raise InputError(error.evalue) from None
+        raise StageError(f"{error.ename}: {error.evalue}\nSee {executed}") from None
     # papermill swallows Ctrl-C and returns as if the notebook had finished.
-    cells = papermill.iorw.load_notebook_node(str(executed)).cells
     if any(cell.metadata.papermill.status != "completed" for cell in cells):
-        shutil.rmtree(results / name, ignore_errors=True)
         raise KeyboardInterrupt
+
+
+def run_notebook(
+    project: Project, name: str, results: Path, folder_of: Callable[[str], Path], in_pipeline: bool
+) -> None:
+    """Execute a stage into `results`. If it doesn't finish, its earlier results stay."""
+    project.check(name)
+    root, notebook = project.root, project.stages[name]
+    fingerprint = project.fingerprint(name, folder_of)
+    executed = results / "failed" / notebook.name  # until it has succeeded
+    for folder in ("failed", "notebooks"):
+        (results / folder).mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as temporary, _replacing(results / name):
+        job = guard.Job(
+            name=name,
+            profile=project.profile,
+            root=str(root),
+            results=str(results),
+            in_pipeline=in_pipeline,
+            own=project.is_own(name),
+            values=project.values(name),
+            inputs=[[other, file, str(folder_of(other))] for other, file in project.inputs(name)],
+            readable=[str(path) for path in _readable(project, name, results, folder_of)],
+            anywhere=name == DOWNLOAD_STAGE,
+            temporary=temporary,
+        )
+        _use_this_environment(project, job)
+        try:
+            _execute(
+                notebook.relative_to(root), executed.relative_to(root), _injected(project, name)
+            )
+        finally:
+            if job.refusal.exists():
+                raise InputError(job.refusal.read_text(encoding="utf-8")) from None
+        executed.replace(results / "notebooks" / notebook.name)
+        write_whole(results / name / STAMP, fingerprint)
+
+
+def write_metrics(scores: Path, path: Path) -> None:
+    """A stage's scores as `task.method` and `task.method_robust`, averaged over conditions."""
+    groups: dict[str, dict[str, list[float]]] = {}
+    lines = scores.read_text(encoding="utf-8").splitlines() if scores.exists() else []
+    for row in csv.DictReader(lines):
+        method = row["method"] + ("_robust" if row["robust"].lower() == "true" else "")
+        groups.setdefault(row["task"], {}).setdefault(method, []).append(float(row["score"]))
+    metrics = {
+        task: {method: round(sum(values) / len(values), 4) for method, values in methods.items()}
+        for task, methods in groups.items()
+    }
+    path.parent.mkdir(exist_ok=True)
+    write_whole(path, json.dumps(metrics, indent=1, sort_keys=True) + "\n")

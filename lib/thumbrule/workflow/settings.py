@@ -1,24 +1,20 @@
-"""params.yaml: the seed, and for each profile one block of settings per stage."""
+"""params.yaml: the seed, a block of parameters per stage, and other profiles' overrides."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
-from ruamel.yaml import YAML, YAMLError
+from pydantic import BaseModel, ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from thumbrule.errors import InputError, suggestion
+from thumbrule.settings import Settings as Settings
 
 PROFILES = ("smoke", "default", "paper")
+KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
-
-class Settings(BaseModel):
-    """The base of a stage's block of params.yaml. Unknown keys are refused."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-S = TypeVar("S", bound=Settings)
+Model = TypeVar("Model", bound=BaseModel)
 
 
 def check_profile(profile: str) -> None:
@@ -26,44 +22,68 @@ def check_profile(profile: str) -> None:
         raise InputError(f"There is no profile '{profile}'. {suggestion(profile, PROFILES)}")
 
 
-def _keys(block: Any, prefix: str = "", depth: int = 2) -> Iterator[str]:
-    if isinstance(block, dict) and depth:
-        for key, value in block.items():
-            yield f"{prefix}{key}"
-            yield from _keys(value, f"{prefix}{key}.", depth - 1)
+def check_keys(block: Any, known: Any, where: str = "") -> None:
+    for key in block:
+        if key not in known:
+            cure = suggestion(str(key), map(str, known)) if known else "None is known there."
+            raise InputError(f"params.yaml: unknown key '{where}{key}'. {cure}")
 
 
-def _check_same_keys(params: dict[str, Any]) -> None:
-    """All profiles have the same keys, which exposes a misspelling before any stage has run."""
-    keys = {profile: set(_keys(params[profile])) for profile in PROFILES}
-    common = {
-        key for key in set().union(*keys.values()) if sum(key in k for k in keys.values()) > 1
-    }
-    for profile in PROFILES:
-        for key in sorted(keys[profile] - common):
-            cure = suggestion(key, sorted(common - keys[profile] or common))
-            raise InputError(f"params.yaml: {profile}.{key} is in no other profile. {cure}")
-        for key in sorted(common - keys[profile]):
-            raise InputError(f"params.yaml: {profile}.{key} is missing.")
+def _mapping(value: Any, where: str) -> dict[str, Any]:
+    if not isinstance(value, dict | None):
+        raise InputError(f"params.yaml: {where} must hold lines of the form `key: value`.")
+    return value or {}
 
 
 def read_params(root: Path) -> dict[str, Any]:
     try:
-        params: dict[str, Any] = YAML(typ="safe").load(root / "params.yaml")
+        params = _mapping(YAML(typ="safe").load(root / "params.yaml"), "the file")
     except YAMLError as error:
         raise InputError(f"params.yaml is not valid YAML: {error}") from None
-    expected = ("seed", *PROFILES)
-    for key in sorted(set(params) - set(expected)):
-        raise InputError(f"params.yaml: unknown key '{key}'. {suggestion(key, expected)}")
-    for key in sorted(set(expected) - set(params)):
-        raise InputError(f"params.yaml: '{key}' is missing.")
-    if type(params["seed"]) is not int or not 0 <= params["seed"] < 2**31:
+    check_keys(params, ("seed", *PROFILES))
+    if type(params.get("seed")) is not int or not 0 <= params["seed"] < 2**31:
         raise InputError("params.yaml: seed must be a whole number from 0 to 2147483647.")
-    _check_same_keys(params)
+    for profile in PROFILES:
+        blocks = _mapping(params.get(profile), profile).items()
+        params[profile] = {name: _mapping(block, f"{profile}.{name}") for name, block in blocks}
+    for profile in PROFILES:
+        check_keys(params[profile], params["default"], f"{profile}.")
+        for name, block in params[profile].items():
+            check_keys(block, params["default"][name], f"{profile}.{name}.")
     return params
 
 
-def parse_settings(model: type[S], block: Any, where: str) -> S:
+def stage_block(params: Mapping[str, Any], profile: str, name: str) -> dict[str, Any]:
+    """A stage's default block, under the profile's overrides."""
+    return {**params["default"].get(name, {}), **params[profile].get(name, {})}
+
+
+def full_key(params: Mapping[str, Any], profile: str, name: str, key: str) -> str:
+    """The line of params.yaml that gives a stage's parameter its value in a profile."""
+    overridden = key in params[profile].get(name, {})
+    return f"{profile if overridden else 'default'}.{name}.{key}"
+
+
+def _is_like(value: Any, example: Any) -> bool:
+    if example is None:
+        return True
+    if isinstance(example, list | tuple):
+        return isinstance(value, list) and (
+            not example or all(any(_is_like(item, like) for like in example) for item in value)
+        )
+    return type(value) is type(example) or (type(value), type(example)) == (int, float)
+
+
+def check_type(value: Any, example: Any, where: str) -> None:
+    """A value must be of the kind that the parameters cell shows."""
+    if not _is_like(value, example):
+        kind = KINDS.get(type(example), f"like {example!r}")
+        raise InputError(
+            f"params.yaml: {where} is {value!r}, but must be {kind}, as in the parameters cell."
+        )
+
+
+def parse_settings(model: type[Model], block: Any, where: str) -> Model:
     try:
         return model.model_validate(block)
     except ValidationError as error:

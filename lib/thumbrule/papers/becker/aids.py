@@ -3,7 +3,7 @@
 from typing import Any
 
 import pandas as pd
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import PositiveFloat, PositiveInt, validate_call
 
 from thumbrule.aids.aid import make_aid
 from thumbrule.aids.engine.compiler import Reader
@@ -14,17 +14,6 @@ from thumbrule.planning.catalogue import load_problem
 from thumbrule.planning.exact.solver import ExactStrategy
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.scoring import no_click_score, score, share_of_optimum
-from thumbrule.workflow.settings import Settings
-
-
-class DerivationSettings(Settings):
-    demonstrations: PositiveInt
-    repeats: PositiveInt
-
-
-class SearchSettings(Settings):
-    examples: list[str]
-    effort: PositiveFloat
 
 
 def _derived(example: str, seed: int, demonstrations: int) -> dict[str, Any]:
@@ -35,9 +24,12 @@ def _derived(example: str, seed: int, demonstrations: int) -> dict[str, Any]:
     return {"seed": seed, "formula": str(found.procedure), "score": mean, "share": share}
 
 
-def repeated_derivations(example: str, settings: DerivationSettings, seed: int) -> pd.DataFrame:
+@validate_call
+def repeated_derivations(
+    example: str, demonstrations: PositiveInt, repeats: PositiveInt, seed: int
+) -> pd.DataFrame:
     """The paper's pipeline on fresh demonstrations, once per seed."""
-    jobs = [(example, seed + index, settings.demonstrations) for index in range(settings.repeats)]
+    jobs = [(example, seed + index, demonstrations) for index in range(repeats)]
     return pd.DataFrame(run_jobs(_derived, jobs, "Derivations"))
 
 
@@ -64,7 +56,10 @@ def _searched(
     return labels | row, front
 
 
-def search_aids(settings: SearchSettings, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+@validate_call
+def search_aids(
+    examples: list[str], effort: PositiveFloat, seed: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """An aid per example and per set of symmetric descriptions, and the alternatives to each."""
     jobs = []
     for task, make in BENCHMARKS.items():
@@ -80,10 +75,10 @@ def search_aids(settings: SearchSettings, seed: int) -> tuple[pd.DataFrame, pd.D
                     {"task": task, "problem": f"{problem.name}, {names[0]}", "weight": weight},
                 )
             )
-    for example in settings.examples:
+    for example in examples:
         problem = load_problem(example)
         jobs.append((problem, {"task": example, "problem": problem.name, "weight": 1.0}))
-    results = run_jobs(_searched, [(*job, seed, settings.effort) for job in jobs], "Aids")
+    results = run_jobs(_searched, [(*job, seed, effort) for job in jobs], "Aids")
     return pd.DataFrame([row for row, _ in results]), pd.DataFrame(
         [c for _, front in results for c in front]
     )
