@@ -18,7 +18,7 @@ lint: .venv/installed
 	$(RUN) mypy
 
 lab: .venv/installed
-	JUPYTER_PREFER_ENV_PATH=1 $(RUN) jupyterlab notebooks
+	$(RUN) thumbrule.workflow lab
 
 bench: .venv/installed
 	$(RUN) bench $(AREAS)

@@ -1,3 +1,4 @@
+import html
 import json
 import os
 import re
@@ -14,6 +15,7 @@ from packaging.requirements import Requirement
 from ruamel.yaml import YAML
 
 from thumbrule.cli import main
+from thumbrule.workflow.project import content_hash, files_in
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -50,6 +52,60 @@ def test_init_never_overwrites(tmp_path, capsys):
     assert (tmp_path / "dvc.yaml").read_text() == (ROOT / "dvc.yaml").read_text()
 
 
+def test_a_failed_init_leaves_no_cut_off_file(tmp_path, monkeypatch):
+    write_bytes = Path.write_bytes
+
+    def on_a_full_disk(path, content):
+        if path.is_relative_to(tmp_path) and len(content) > 1000:
+            write_bytes(path, content[:1000])
+            raise OSError("No space left on device")
+        return write_bytes(path, content)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", on_a_full_disk)
+        assert main(["init", str(tmp_path / "retried"), "--own"]) == 2
+    for name in ("retried", "fresh"):
+        assert main(["init", str(tmp_path / name), "--own"]) == 0
+    assert content_hash(tmp_path / "retried") == content_hash(tmp_path / "fresh")
+
+
+def test_init_from_a_checkout_copies_nothing_of_its_user(tmp_path):
+    checkout = tmp_path / "checkout"
+    main(["init", str(checkout)])
+    for name in ("problems/mine.yaml", "notebooks/22_mine.ipynb", "data/own/trials/mine.csv"):
+        (checkout / name).write_text("private")
+    notebook = next(checkout.glob("notebooks/*_own_study.ipynb"))
+    notebook.write_text(notebook.read_text().replace('"outputs": []', '"outputs": ["private"]'))
+    code = "from thumbrule.cli import main; main(['init', 'copy'])"
+    environment = os.environ | {"PYTHONPATH": str(checkout / "lib")}
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=environment, check=True)
+    assert not list(tmp_path.glob("copy/**/*mine.*"))
+    assert '["private"]' not in (tmp_path / "copy/notebooks" / notebook.name).read_text()
+
+
+@pytest.mark.slow
+def test_a_project_of_ones_own(tmp_path):
+    assert main(["init", str(tmp_path), "--own"]) == 0
+    assert not (tmp_path / "lib").exists()
+    rows = [
+        f"{condition}{person},{condition},mine,{trial},{base + person + (trial + person) % 3}"
+        for condition, base in (("control", 0), ("aided", 100))
+        for person in range(6)
+        for trial in (1, 2, 3)
+    ]
+    header = "participant,condition,task,trial,score"
+    (tmp_path / "data/own/trials/mine.csv").write_text("\n".join([header, *rows]))
+    command = [sys.executable, "-m", "thumbrule.workflow", "repro", "smoke"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    report = html.unescape((tmp_path / "data/smoke/report.html").read_text())
+    assert (tmp_path / "data/smoke/own_problem/aid.txt").read_text() in report
+    assert "<td>103.5</td>" in report  # the aided group's mean: 100 + 2.5 + 1
+    assert "p_holm" in report
+    texts = [path.read_text() for path in files_in(tmp_path) if "data/smoke" not in str(path)]
+    texts.append(re.sub('src="data:[^"]*"', "", report))
+    assert not re.findall(r".{0,30}(?:Mehta|Becker|\b[Pp]apers?\b).{0,30}", "\n".join(texts))
+
+
 def install(source, folder):
     """A new environment with this package alone. It borrows the dependencies, to stay offline."""
     venv.create(folder)
@@ -69,7 +125,7 @@ def install(source, folder):
         "--ignore-installed",
     ]
     subprocess.run([*pip, source], check=True)
-    assert (site / "thumbrule" / "_workflow" / "dvc.yaml").exists()
+    assert (site / "thumbrule" / "_workflow" / "params.yaml").exists()
     return folder / "bin"
 
 

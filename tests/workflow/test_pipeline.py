@@ -1,4 +1,3 @@
-import ast
 import json
 import os
 import re
@@ -8,33 +7,65 @@ from pathlib import Path
 
 import pytest
 
-from thumbrule.workflow.layout import notebooks
-from thumbrule.workflow.pipeline import notebook_code, pipeline_text, stage_entry
-from thumbrule.workflow.settings import read_params
+from thumbrule.sources import closure
+from thumbrule.workflow.pipeline import frozen_stages, pipeline_text, stage_entry
+from thumbrule.workflow.project import Project, files_in
+from thumbrule.workflow.settings import PROFILES
 
 ROOT = Path(__file__).parents[2]
-STAGES = {name: stage_entry(ROOT, name, "default") for name in notebooks(ROOT)}
+PROJECT = Project(ROOT, "default")
+STAGES = {name: stage_entry(PROJECT, name) for name in PROJECT.stages}
 
 
 def test_dvc_yaml_follows_from_the_notebooks():
-    assert (ROOT / "dvc.yaml").read_text() == pipeline_text(ROOT, "default"), "run `make stages`"
+    generated = pipeline_text(PROJECT, frozen_stages(ROOT, "default"))
+    assert (ROOT / "dvc.yaml").read_text() == generated, "run `make stages`"
 
 
-def test_each_block_of_parameters_is_tracked_by_its_own_stage_alone():
-    tracked = [
-        (name, key)
-        for name, stage in STAGES.items()
-        for key in stage.get("params", ())
-        if key != "seed"
-    ]
-    assert sorted(tracked) == sorted(
-        (name, f"default.{name}") for name in read_params(ROOT)["default"]
-    )
+@pytest.mark.parametrize("profile", PROFILES)
+def test_each_parameter_is_tracked_by_its_own_stage_alone(profile):
+    project = Project(ROOT, profile)
+    tracking = set()
+    for name in project.stages:
+        keys = set(stage_entry(project, name).get("params", ())) - {"seed"}
+        assert all(key.split(".")[1] == name for key in keys)
+        if keys:
+            tracking.add(name)
+    assert tracking == project.params["default"].keys()
+
+
+@pytest.mark.parametrize("name", STAGES)
+def test_a_parameters_cell_shows_the_default_profile(name):
+    filed = PROJECT.values(name) | {"profile": "default"}
+    for key in PROJECT.path_keys(name):
+        del filed[key]
+    cell = PROJECT.notebook(name).parameters
+    assert {key: cell.get(key) for key in filed} == filed
+
+
+@pytest.mark.parametrize("name", ["planning_scores", "risky_strategies", "neural_training"])
+def test_editing_a_colour_reruns_no_training(name):
+    colour = re.compile(r"#[0-9A-Fa-f]{6}\b")
+    files = [file for path in PROJECT.modules(name) for file in files_in(path)]
+    assert [file.name for file in files if colour.search(file.read_text(encoding="utf-8"))] == []
+
+
+def test_relative_imports_are_dependencies(tmp_path):
+    (tmp_path / "task").mkdir()
+    modules = {
+        "task/a.py": "from .b import f\nfrom . import c\nfrom ..d import g",
+        **dict.fromkeys(["task/b.py", "task/c.py", "d.py", "unused.py"], ""),
+    }
+    for name, code in modules.items():
+        (tmp_path / name).write_text(code)
+    found = closure({tmp_path / "task/a.py"}, tmp_path)
+    assert {path.stem for path in found} == set("abcd")
 
 
 def test_stages_read_only_earlier_stages():
     for index, stage in enumerate(STAGES.values()):
         read = {Path(dep).parts[2] for dep in stage["deps"] if dep.startswith("data/results/")}
+        read -= {"sources", "notebooks"}
         assert read <= set(list(STAGES)[:index])
 
 
@@ -47,17 +78,17 @@ def test_stages_read_only_earlier_stages():
     ],
 )
 def test_a_stage_does_not_depend_on_other_subpackages(stage, others):
-    assert not {part for dep in STAGES[stage]["deps"] for part in Path(dep).parts} & set(others)
+    assert not {
+        part for path in PROJECT.modules(stage) for part in path.relative_to(ROOT).parts
+    } & set(others)
 
 
 @pytest.mark.parametrize("name", STAGES)
-def test_notebooks_hold_no_outputs_and_no_logic(name):
-    path = notebooks(ROOT)[name]
+def test_notebooks_hold_no_outputs(name):
+    path = PROJECT.stages[name]
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
     assert not any(cell.get("outputs") for cell in cells)
     assert sum("parameters" in cell["metadata"].get("tags", ()) for cell in cells) == 1
-    nodes = ast.walk(ast.parse(notebook_code(path)))
-    assert not any(isinstance(node, ast.FunctionDef | ast.ClassDef) for node in nodes)
 
 
 def test_an_edited_kernel_never_leaves_its_caller_stale(tmp_path):

@@ -10,31 +10,29 @@ import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 
+from thumbrule.errors import InputError
+from thumbrule.workflow.pipeline import write_pipeline
+from thumbrule.workflow.project import Project, files_in
+from thumbrule.workflow.saving import pre_save
+from thumbrule.workflow.stage import Ended
 from thumbrule.workflow.working_copy import write_working_copy
 
-SETUP = """\
-from thumbrule.workflow.settings import Settings
-from thumbrule.workflow.stage import Stage
-class Block(Settings):
-    number: int
-"""
+REPOSITORY = Path(__file__).parents[2]
 FIRST = """\
-import time
-stage = Stage("first", profile)
-number = stage.settings(Block).number
+import os, time
 stage.output("half.txt").write_text("half")
-if (stage.root / "wait").exists():
+if os.path.exists("wait"):
     time.sleep(120)
 stage.output("number.txt").write_text(str(60 // number))
 """
 SECOND = """\
-stage = Stage("second", profile)
-number = stage.input("first", "number.txt").read_text()
-stage.output("sum.txt").write_text(str(int(number) + stage.seed))
+given = stage.input("first", filename="number.txt").read_text()
+stage.output("sum.txt").write_text(str(int(given) + stage.seed))
 """
 PARAMS = """\
 seed: 1
@@ -44,22 +42,26 @@ paper: {first: {number: 4}}
 """
 
 
+def write_notebook(stem, code, parameters=""):
+    setup = f'from thumbrule.workflow.stage import Stage\nstage = Stage("{stem[3:]}", profile)'
+    sources = [f'profile = "default"\n{parameters}', setup, *code.split("\n\n")]
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    cells[0].metadata.tags = ["parameters"]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), f"notebooks/{stem}.ipynb")
+
+
 @pytest.fixture
 def root(tmp_path, monkeypatch):
     root = tmp_path / "my study"
-    write_working_copy(root)
-    shutil.rmtree(root / "notebooks")
-    (root / "notebooks").mkdir()
-    for name, code in (("01_first", FIRST), ("02_second", SECOND)):
-        parameters = nbformat.v4.new_code_cell(
-            'profile = "default"', metadata={"tags": ["parameters"]}
-        )
-        cells = [parameters, nbformat.v4.new_code_cell(SETUP + code)]
-        notebook = nbformat.v4.new_notebook(
-            cells=cells, metadata={"language_info": {"name": "python"}}
-        )
-        nbformat.write(notebook, root / "notebooks" / f"{name}.ipynb")
+    write_working_copy(root, own=True)
+    shutil.copytree(REPOSITORY / "lib", root / "lib", ignore=shutil.ignore_patterns("numba-*"))
+    monkeypatch.chdir(root)
+    for notebook in root.glob("notebooks/*.ipynb"):
+        notebook.unlink()
+    write_notebook("01_first", FIRST, "number = 2")
+    write_notebook("02_second", SECOND)
     (root / "params.yaml").write_text(PARAMS)
+    write_pipeline(Project(root, "default"))
     broken = tmp_path / "jupyter" / "kernels" / "python3"
     broken.mkdir(parents=True)
     (broken / "kernel.json").write_text(
@@ -67,17 +69,34 @@ def root(tmp_path, monkeypatch):
     )
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.chdir(root)
     return root
 
 
-def workflow(*arguments):
-    command = [sys.executable, "-m", "thumbrule.workflow", *arguments]
+def run(*command):
     return subprocess.run(command, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
 
-def edit(old, new):
-    Path("params.yaml").write_text(Path("params.yaml").read_text().replace(old, new))
+workflow = partial(run, sys.executable, "-m", "thumbrule.workflow")
+dvc = partial(run, sys.executable, "-m", "dvc")
+
+
+def edit(old, new, file="params.yaml"):
+    assert old in Path(file).read_text()
+    Path(file).write_text(Path(file).read_text().replace(old, new))
+
+
+def run_all(root, name, profile="default", old="", new=""):
+    """As JupyterLab does: from notebooks/, with no runner, and with an edit that isn't saved."""
+    code = Project(root, "default").notebook(name).code.replace(old, new)
+    os.chdir(root / "notebooks")
+    variables = {}
+    exec(code.replace('"default"', repr(profile)), variables)
+    return variables["stage"]
+
+
+def results(root):
+    files = files_in(root / "data/results")
+    return {path: path.read_bytes() for path in files if path.parent.name != "failed"}
 
 
 def wait_until_gone(group):
@@ -90,16 +109,33 @@ def wait_until_gone(group):
 
 def test_profiles_stay_apart_and_only_stale_stages_run(root):
     assert workflow("repro", "smoke").stdout.endswith("report.html\n")
-    workflow("stages")
-    subprocess.run(["dvc", "repro"], check=True)
-    results = {path.parts[-3]: path.read_text() for path in root.glob("data/*/second/sum.txt")}
-    assert results == {"smoke": "21", "results": "31"}
+    assert dvc("repro").returncode == 0
+    sums = {path.parts[-3]: path.read_text() for path in root.glob("data/*/second/sum.txt")}
+    assert sums == {"smoke": "21", "results": "31"}
     assert "Running stage" not in workflow("repro").stdout
     edit("seed: 1", "seed: 5")
     edit("number: 3", "number: 6")
     rerun = workflow("repro").stdout
     assert "Running stage 'second'" in rerun
     assert "Running stage 'first'" not in rerun
+
+
+def test_only_a_change_of_source_makes_a_stage_stale(root):
+    assert dvc("repro", "first").returncode == 0
+    path = root / "notebooks/01_first.ipynb"
+    notebook = nbformat.read(path, 4)
+    notebook.metadata.language_info = {"name": "python", "version": "3.99"}
+    notebook.cells[2].update(outputs=[nbformat.v4.new_output("stream")], execution_count=7)
+    notebook.cells.append(nbformat.v4.new_code_cell(metadata={"scrolled": True}))
+    nbformat.write(notebook, path)
+    assert "Running stage 'first'" not in dvc("repro", "first").stdout
+    notebook.cells[-1].source = "import thumbrule.showing"
+    nbformat.write(notebook, path)
+    assert "01_first.ipynb" in dvc("status").stdout
+    assert "Running stage 'first'" in dvc("repro", "first").stdout
+    assert "thumbrule.showing" in (root / "data/results/notebooks/01_first.ipynb").read_text()
+    edit("import singledispatch", "import singledispatch  # edited", "lib/thumbrule/showing.py")
+    assert "Running stage 'first'" in dvc("repro", "first").stdout
 
 
 @pytest.mark.parametrize(
@@ -109,23 +145,34 @@ def test_profiles_stay_apart_and_only_stale_stages_run(root):
         ("seed: 1", "seed: 1\nsede: 2", "default", "'sede'"),
         ("number: 4", "nubmer: 4", "default", "paper.first.nubmer"),
         ("number", "nubmer", "default", "default.first.nubmer"),
+        ("first", "firsts", "default", "default.firsts"),
         ("number: 2", "number: two", "default", "default.first.number"),
+        ("number: 3", "number: 0.5", "smoke", "smoke.first.number"),
+        ("number: 2", "number: true", "default", "whole number"),
     ],
 )
 def test_a_misspelling_stops_the_run_and_is_named(root, old, new, profile, named):
     edit(old, new)
-    result = workflow("run", "first", profile)
+    result = workflow("repro", profile)
     assert result.returncode == 2
     assert named in result.stdout
     assert "Traceback" not in result.stdout
 
 
-def test_a_failed_stage_leaves_nothing(root):
+def test_neither_a_failure_nor_a_refusal_deletes_a_result(root):
+    assert workflow("repro").returncode == 0
+    before = results(root)
     edit("number: 2", "number: 0")
-    result = workflow("repro")
-    assert result.returncode != 0
-    assert "ZeroDivisionError" in result.stdout
-    assert not (root / "data/results/first").exists()
+    failed = workflow("repro")
+    assert failed.returncode != 0
+    assert "ZeroDivisionError" in failed.stdout
+    assert "number = 0, from params.yaml. The notebook has 2." in failed.stdout
+    edit("number: 0", "number: two")
+    assert "whole number" in dvc("repro", "--force", "first").stdout
+    edit("number: two", "number: 2")
+    shutil.copy("notebooks/01_first.ipynb", "notebooks/01_first_two_sided.ipynb")
+    assert "but says Stage('first'" in workflow("repro").stdout
+    assert results(root) == before
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
@@ -134,29 +181,141 @@ def test_a_killed_run_is_finished_by_the_next(root, how):
     command = [sys.executable, "-m", "thumbrule.workflow", "repro"]
     # A background job inherits an ignored SIGINT, which a terminal's job does not.
     as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(command, start_new_session=True, preexec_fn=as_in_a_terminal) as run:
+    with subprocess.Popen(command, start_new_session=True, preexec_fn=as_in_a_terminal) as job:
         while not (root / "data/results/first/half.txt").exists():
-            assert run.poll() is None
+            assert job.poll() is None
             time.sleep(0.05)
-        os.killpg(run.pid, how)
-    assert run.returncode != 0
-    wait_until_gone(run.pid)
+        os.killpg(job.pid, how)
+    assert job.returncode != 0
+    wait_until_gone(job.pid)
     (root / "wait").unlink()
     assert "Running stage 'first'" in workflow("repro").stdout
     assert (root / "data/results/second/sum.txt").read_text() == "31"
 
 
-def test_a_notebook_runs_the_earlier_stage_that_it_needs(root):
-    assert workflow("run", "second").returncode == 0
-    assert (root / "data/results/second/sum.txt").read_text() == "31"
+def test_a_run_outside_the_pipeline_touches_only_scratch(root, capsys):
+    assert dvc("repro").returncode == 0
+    before = results(root)
+    tried = run_all(root, "first", old="number = 2", new="number = 60")
+    assert "number = 60 here" in capsys.readouterr().out
+    assert tried.output("number.txt").read_text() == "1"
+    assert run_all(root, "first", "smoke").output("number.txt").read_text() == "20"
+    capsys.readouterr()
+    # What was tried reaches no other notebook, and fresh results are only read.
+    assert run_all(root, "second").output("sum.txt").read_text() == "31"
+    with pytest.raises(InputError, match="Did you mean 'number.txt'"):
+        run_all(root, "second", old="number.txt", new="nubmer.txt")
+    assert capsys.readouterr().out == ""
+
+    edit("number: 2", "number: 6")
+    for _ in range(2):
+        assert run_all(root, "second").output("sum.txt").read_text() == "11"
+    assert capsys.readouterr().out.count("'first' are out of date") == 1
+    dvc("freeze", "first")
+    write_pipeline(Project(root, "default"))
+    assert run_all(root, "second").output("sum.txt").read_text() == "31"
+    assert results(root) == before
 
 
-def test_an_import_that_dvc_does_not_know_of_stops_the_run(root):
+def test_missing_results_are_computed_into_scratch(root, capsys):
+    assert run_all(root, "second").output("sum.txt").read_text() == "31"
+    assert "'first' are missing" in capsys.readouterr().out
+    assert not (root / "data/results").exists()
+
+
+def test_a_notebook_can_end_early(root):
+    write_notebook("03_early", 'stage.finding("Looked.")\nstage.end("No data.")\n\n1 / 0')
+    assert workflow("run", "early").returncode == 0
+    folder = root / "data/scratch/upstream/default"
+    record = json.loads((folder / "early/record.json").read_text())
+    assert (record["ended"], record["findings"]) == ("No data.", ["Looked."])
+    cells = nbformat.read(folder / "notebooks/03_early.ipynb", 4).cells
+    assert [output.text for cell in cells for output in cell.outputs] == ["No data."]
+    with pytest.raises(Ended, match="No data."):
+        run_all(root, "early")
+
+
+@pytest.mark.parametrize(
+    "code, named",
+    [
+        ('name = "number"\nstage.input("first", f"{name}.txt")', "first/number.txt"),
+        ('(stage.root / "problems" / "field_season.yaml").read_text()', "field_season.yaml"),
+        ('(stage.root.parent / "mine.csv").read_text()', "mine.csv"),
+        ('try:\n    open("params.yaml")\nexcept Exception:\n    pass', "params.yaml"),
+        ('__import__("thumbrule.showing")', "showing.py"),
+    ],
+)
+def test_an_input_that_dvc_does_not_know_of_is_refused(root, code, named):
+    (root.parent / "mine.csv").write_text("1")
+    write_notebook("03_third", code)
+    result = workflow("run", "third")
+    assert result.returncode == 2
+    assert f"{named}, which DVC doesn't know of" in result.stdout
+
+
+def test_a_path_works_in_both_kinds_of_run_and_is_tracked(root):
+    files = [root / "problems/near.txt", root.parent / "far.csv", root.parent / "named.csv"]
+    for file in files:
+        file.write_text("a")
+    edit("default: {", f"default: {{third: {{file: '{files[2]}'}}, ")
+    paths = f"['problems/near.txt', '{files[1]}', stage.user_path('file')]"
+    code = f"stage.output('all.txt').write_text(''.join(open(p).read() for p in {paths}))"
+    write_notebook("03_third", code)
     workflow("stages")
-    notebook = root / "notebooks" / "01_first.ipynb"
-    notebook.write_text(
-        notebook.read_text().replace("import time", "import time\\nimport thumbrule.jit")
-    )
-    result = subprocess.run(["dvc", "repro"], capture_output=True, text=True)
+    assert dvc("repro", "third").returncode == 0
+    assert (root / "data/results/third/all.txt").read_text() == "aaa"
+    assert json.loads((root / "data/results/third/record.json").read_text())["own"]
+    for file in files:
+        file.write_text("bb")
+    status = dvc("status", "third").stdout
+    assert all(file.name in status for file in files)
+    assert run_all(root, "third").output("all.txt").read_text() == "bbbbbb"
+
+
+def test_a_stage_refuses_to_run_under_an_outdated_entry(root):
+    write_notebook("01_first", FIRST + "stage.seed", "number = 2")
+    result = dvc("repro")
     assert result.returncode != 0
-    assert "make stages" in result.stderr
+    assert "make stages" in result.stdout
+
+
+def test_metrics_compare_in_a_clone_and_a_zip_needs_no_git(root):
+    if not (REPOSITORY / ".git").exists():
+        pytest.skip("not a git checkout")
+    for name in (".dvc/config", ".gitattributes"):
+        shutil.copy(REPOSITORY / name, name)
+    row = "dict(task='web', condition='all', method='mine', robust=True, score=number, se=0)"
+    write_notebook(
+        "01_first", f"import pandas\nstage.scores(pandas.DataFrame([{row}]))", "number=2"
+    )
+    workflow("stages")
+    git = partial(run, "git", "-c", "user.name=A", "-c", "user.email=a@example.org")
+    git("init")
+    assert dvc("repro", "first").returncode == 0
+    git("add", ".")
+    git("commit", "-m", "Start")
+    edit("number: 2", "number: 5")
+    assert dvc("repro", "first").returncode == 0
+    change = json.loads(dvc("metrics", "diff", "--json").stdout)["metrics/first.json"]
+    assert change == {"web.mine_robust": {"old": 2, "new": 5, "diff": 3}}
+    git("archive", "HEAD", "-o", root.parent / "copy.zip")
+    shutil.unpack_archive(root.parent / "copy.zip", root.parent / "unzipped")
+    os.chdir(root.parent / "unzipped")
+    assert dvc("repro", "sources").returncode == 0
+
+
+def test_jupyterlab_imports_the_working_copys_library(root):
+    shutil.copy(REPOSITORY / "notebooks/thumbrule.py", "notebooks")
+    code = "import thumbrule.errors as module; print(module.__file__)"
+    shown = subprocess.check_output([sys.executable, "-c", code], cwd="notebooks", text=True)
+    assert Path(shown.strip()) == root / "lib/thumbrule/errors.py"
+
+
+@pytest.mark.parametrize("name, cleared", [("01_first", True), ("my_experiment", False)])
+def test_saving_a_stage_in_jupyterlab_leaves_it_as_it_was(root, name, cleared):
+    saved, opened = (json.loads(Path("notebooks/01_first.ipynb").read_text()) for _ in range(2))
+    opened["metadata"]["kernelspec"] = {"name": "python3"}
+    opened["cells"][1].update(outputs=["private"], execution_count=1, metadata={"trusted": True})
+    model = {"type": "notebook", "content": opened}
+    pre_save(model, f"notebooks/{name}.ipynb", SimpleNamespace(root_dir=root))
+    assert (model["content"] == saved) == cleared

@@ -70,7 +70,7 @@ def aid(arguments: argparse.Namespace) -> tuple[Result, str]:
 def init(arguments: argparse.Namespace) -> tuple[Result, str]:
     from thumbrule.workflow.working_copy import write_working_copy
 
-    written, kept = write_working_copy(arguments.dir)
+    written, kept = write_working_copy(arguments.dir, arguments.own)
     text = f"Wrote {len(written)} files to {arguments.dir}. There, run `dvc repro`."
     if kept:
         text += f"\nLeft {len(kept)} existing files as they were: {', '.join(kept[:5])}"
@@ -114,6 +114,9 @@ def build_parser() -> argparse.ArgumentParser:
     _add_problem_arguments(named["aid"])
     tutor_command.add_arguments(named["tutor"])
     named["init"].add_argument("dir", type=Path, metavar="DIR")
+    named["init"].add_argument(
+        "--own", action="store_true", help="only your own problem and study, without the papers"
+    )
     return parser
 
 

@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,12 +57,30 @@ def gather_figures(records: Mapping[str, dict[str, Any]]) -> dict[str, Picture]:
     }
 
 
+def _exhibits(record: Mapping[str, Any]) -> dict[str, Any]:
+    """The texts and tables of a user's own stage, which the report shows."""
+    folder = record["folder"]
+    texts = [path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.txt"))]
+    tables = {}
+    for name in record["tables"]:
+        with suppress(pd.errors.EmptyDataError):
+            tables[name] = pd.read_csv(folder / f"{name}.csv").to_html(
+                index=False, border=0, max_rows=100, na_rep="", float_format="{:.4g}".format
+            )
+    return {"texts": texts, "tables": tables, "ended": record["ended"]}
+
+
 def render_report(
     profile: str,
-    claims: pd.DataFrame,
+    claims: pd.DataFrame | None,
     scores: pd.DataFrame,
     records: Mapping[str, dict[str, Any]],
 ) -> str:
+    """Without claims, or without any stage that speaks to them, the report is the user's alone."""
+    rows = [] if claims is None else claims.to_dict("records")
+    if not any(row["notebook"] for row in rows):
+        rows = []
+    own = {name: _exhibits(record) for name, record in records.items() if record["own"] or not rows}
     template = (Path(__file__).parent / "report.html.j2").read_text(encoding="utf-8")
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
@@ -70,8 +89,9 @@ def render_report(
     return environment.from_string(template).render(
         profile=profile,
         verdicts=VERDICTS,
-        sources={source: PAPERS.get(source, source) for source in claims["source"].unique()},
-        claims=claims.to_dict("records"),
+        sources={source: PAPERS.get(source, source) for source in (row["source"] for row in rows)},
+        claims=rows,
+        own=own,
         scores=scores.to_dict("records"),
         names=METHOD_NAMES | TASK_NAMES,
         records=records,

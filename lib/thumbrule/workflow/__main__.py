@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 from thumbrule.errors import InputError
 from thumbrule.workflow import pipeline
@@ -61,6 +62,13 @@ def repro(project: Project) -> int:
     return 0
 
 
+def lab(options: list[str]) -> NoReturn:
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    command = [sys.executable, "-m", "jupyterlab", "--ContentsManager.preferred_dir=notebooks"]
+    command.append("--ContentsManager.pre_save_hook=thumbrule.workflow.saving.pre_save")
+    os.execv(sys.executable, [*command, *options])
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m thumbrule.workflow")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -70,9 +78,13 @@ def main() -> int:
     commands.add_parser("sources", help="extract each stage's code, for DVC to compare")
     for command in commands.choices.values():
         command.add_argument("profile", nargs="?", default="default")
+    options = commands.add_parser("lab", help="open JupyterLab on the whole project")
+    options.add_argument("options", nargs="*", help="JupyterLab's own, after --")
     arguments = parser.parse_args()
     try:
         os.chdir(find_root())
+        if arguments.command == "lab":
+            lab(arguments.options)
         project = Project(Path.cwd(), arguments.profile)
         match arguments.command:
             case "run":

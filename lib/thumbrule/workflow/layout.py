@@ -37,13 +37,16 @@ def upstream_folder(profile: str) -> Path:
     return SCRATCH / "upstream" / profile
 
 
+def is_stage(path: Path) -> bool:
+    return path.match("notebooks/[0-9][0-9]_*.ipynb") and path.stem[3:].isidentifier()
+
+
 def notebooks(root: Path) -> dict[str, Path]:
     """Each stage's notebook, in reading order: `07_some_name.ipynb` is the stage `some_name`."""
     stages: dict[str, Path] = {}
-    for path in sorted(root.glob("notebooks/[0-9][0-9]_*.ipynb")):
+    for path in sorted(filter(is_stage, root.glob("notebooks/*"))):
         name = path.stem[3:]
         if name in stages or name in (SOURCES_STAGE, "notebooks", "failed"):
             raise InputError(f"notebooks/{path.name}: the name '{name}' is taken. Rename it.")
-        if name.isidentifier():
-            stages[name] = path
+        stages[name] = path
     return stages

@@ -36,6 +36,7 @@ class Notebook:
                     "source": "".join(cell["source"]),
                 }
                 for cell in json.loads(path.read_bytes())["cells"]
+                if cell["source"]  # running the last cell adds an empty one
             ]
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"notebooks/{path.name} is not a valid notebook: {error}") from None

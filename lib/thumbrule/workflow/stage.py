@@ -49,10 +49,9 @@ class Stage:
 
     Examples
     --------
-    >>> _ = Path("params.yaml").write_text("seed: 1")
     >>> stage = Stage("trial", "default")
     >>> stage.seed, stage.folder.relative_to(stage.root).as_posix()
-    (1, 'data/scratch/default/trial')
+    (2022, 'data/scratch/default/trial')
     """
 
     def __init__(self, name: str, profile: str) -> None:
@@ -67,6 +66,7 @@ class Stage:
         self._record: dict[str, Any] = {
             "claims": {},
             "unchecked": {},
+            "tables": [],
             "figures": {},
             "findings": [],
             "ended": None,
@@ -95,11 +95,11 @@ class Stage:
         Examples
         --------
         >>> from thumbrule.settings import Settings
-        >>> class Budget(Settings):
-        ...     episodes: int
-        >>> _ = Path("params.yaml").write_text("{seed: 1, default: {trial: {episodes: 5}}}")
-        >>> Stage("trial", "smoke").settings(Budget)
-        Budget(episodes=5)
+        >>> class Study(Settings):
+        ...     trials: str
+        ...     exclude_idle: bool
+        >>> Stage("own_study", "default").settings(Study).exclude_idle
+        True
         """
         block = {key: value for key, value in self._link.values().items() if key != "seed"}
         return parse_settings(model, block, f"{self.profile}.{self.name}")
@@ -114,9 +114,8 @@ class Stage:
 
         Examples
         --------
-        >>> _ = Path("params.yaml").write_text("{seed: 1, default: {trial: {file: a/b.csv}}}")
-        >>> Stage("trial", "default").user_path("file").name
-        'b.csv'
+        >>> Stage("own_problem", "default").user_path("problem").name
+        'field_season.yaml'
         """
         return self.root / str(self._value(key))
 
@@ -158,7 +157,6 @@ class Stage:
 
         Examples
         --------
-        >>> _ = Path("params.yaml").write_text("seed: 1")
         >>> Stage("trial", "default").end("There are no tables yet.")
         Traceback (most recent call last):
         thumbrule.workflow.stage.Ended: There are no tables yet.
@@ -172,7 +170,6 @@ class Stage:
 
         Examples
         --------
-        >>> _ = Path("params.yaml").write_text("seed: 1")
         >>> Stage("trial", "default").output("note.txt").write_text("Done.")
         5
         """
@@ -199,12 +196,14 @@ class Stage:
         Examples
         --------
         >>> import pandas as pd
-        >>> _ = Path("params.yaml").write_text("seed: 1")
         >>> Stage("trial", "default").table("groups", pd.DataFrame({"n": [30]}))
             n
         0  30
         """
         write_table(self.output(f"{name}.csv"), table)
+        if name not in self._record["tables"]:
+            self._record["tables"].append(name)
+        self._save_record()
         return table
 
     def scores(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -218,7 +217,6 @@ class Stage:
         Examples
         --------
         >>> import pandas as pd
-        >>> _ = Path("params.yaml").write_text("seed: 1")
         >>> row = dict(task="web", condition="all", method="mine", robust=True, score=2.5, se=0)
         >>> len(Stage("trial", "default").scores(pd.DataFrame([row])))
         1
@@ -239,7 +237,6 @@ class Stage:
         Examples
         --------
         >>> from matplotlib.figure import Figure
-        >>> _ = Path("params.yaml").write_text("seed: 1")
         >>> Stage("trial", "default").figure("blank", Figure(), "Nothing yet.").alt
         'Nothing yet.'
         """
@@ -275,7 +272,6 @@ class Stage:
 
         Examples
         --------
-        >>> _ = Path("params.yaml").write_text("seed: 1")
         >>> Stage("trial", "default").claim("mean_score", 29.1, se=0.2)
         """
         self._record["claims"][id] = {
@@ -302,7 +298,6 @@ class Stage:
 
         Examples
         --------
-        >>> _ = Path("params.yaml").write_text("seed: 1")
         >>> Stage("trial", "default").finding("The groups don't differ.")
         """
         if text not in self._record["findings"]:
