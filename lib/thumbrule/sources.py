@@ -20,9 +20,9 @@ def imported_modules(code: str, package: Path = PACKAGE) -> set[Path]:
     # A bare `import thumbrule` reaches the API through the package's lazy attributes.
     names = {name or ".api" for name in _IMPORT.findall(code)}
     for parent, members in _FROM.findall(code):
-        names |= {parent} | {f"{parent}.{member}" for member in re.findall(r"\w+", members)}
-        if not parent and re.search(r"\b(load|load_strategy|discover|score|explain)\b", members):
-            names.add(".api")
+        for member in re.findall(r"\w+", re.sub(r"#.*|\bas \w+", "", members)):
+            is_module = (package / member).is_dir() or (package / f"{member}.py").exists()
+            names |= {parent, f"{parent}.{member}"} if parent or is_module else {".api"}
     stems = [name[1:].replace(".", "/") for name in names if name]
     paths = (package / f"{stem}{ending}" for stem in stems for ending in (".py", "/__init__.py"))
     return {path for path in paths if path.is_file()}
@@ -49,9 +49,11 @@ def _direct_dependencies(module: Path, package: Path) -> set[Path]:
         and not (path / "__init__.py").exists()
         and re.search(rf"""["']{re.escape(path.name)}["'/]""", code)
     }
-    # Importing a module runs its subpackage's __init__.py too.
-    subpackage = {module.with_name("__init__.py")} - {package / "__init__.py"}
-    return imported_modules(code, package) | resources | set(filter(Path.exists, subpackage))
+    # Importing a module runs the __init__.py of each subpackage around it.
+    around = (
+        package / folder / "__init__.py" for folder in module.relative_to(package).parents[:-1]
+    )
+    return imported_modules(code, package) | resources | set(filter(Path.exists, around))
 
 
 def closure(modules: set[Path], package: Path = PACKAGE) -> list[Path]:

@@ -50,16 +50,18 @@ def test_editing_a_colour_reruns_no_training(name):
     assert [file.name for file in files if colour.search(file.read_text(encoding="utf-8"))] == []
 
 
-def test_relative_imports_are_dependencies(tmp_path):
+def test_relative_imports_and_subpackages_are_dependencies(tmp_path):
     (tmp_path / "task").mkdir()
+    (tmp_path / "outer/inner").mkdir(parents=True)
     modules = {
-        "task/a.py": "from .b import f\nfrom . import c\nfrom ..d import g",
-        **dict.fromkeys(["task/b.py", "task/c.py", "d.py", "unused.py"], ""),
+        "task/a.py": "from .b import f\nfrom . import c\nfrom ..outer.inner.d import g",
+        **dict.fromkeys(["task/b.py", "task/c.py", "unused.py"], ""),
+        **dict.fromkeys(["outer/inner/d.py", "outer/__init__.py"], ""),
     }
     for name, code in modules.items():
         (tmp_path / name).write_text(code)
     found = closure({tmp_path / "task/a.py"}, tmp_path)
-    assert {path.stem for path in found} == set("abcd")
+    assert {path.stem for path in found} == {*"abcd", "__init__"}
 
 
 def test_stages_read_only_earlier_stages():

@@ -64,7 +64,8 @@ def _exhibits(record: Mapping[str, Any]) -> dict[str, Any]:
     tables = {}
     for name in record["tables"]:
         with suppress(pd.errors.EmptyDataError):
-            tables[name] = pd.read_csv(folder / f"{name}.csv").to_html(
+            table = pd.read_csv(folder / f"{name}.csv", keep_default_na=False, na_values=[""])
+            tables[name] = table.to_html(
                 index=False, border=0, max_rows=100, na_rep="", float_format="{:.4g}".format
             )
     return {"texts": texts, "tables": tables, "ended": record["ended"]}

@@ -162,6 +162,7 @@ class Project:
         """The library's files behind a stage. What only schedules stages changes no result."""
         workflow = self.library / "workflow"
         used = closure(imported_modules(self.notebook(name).code, self.library), self.library)
+        used.append(self.library / "__init__.py")
         return [path for path in used if path.parent != workflow or path.name == "stage.py"]
 
     def source(self, name: str) -> str:

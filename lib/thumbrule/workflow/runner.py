@@ -52,7 +52,7 @@ def _readable(
     project: Project, name: str, results: Path, folder_of: Callable[[str], Path]
 ) -> list[Path]:
     paths = [*project.files(name), *project.modules(name)]
-    paths += [project.library / "workflow", project.library / "__init__.py"]
+    paths += [project.library / "workflow"]
     paths += [project.root / CACHE, project.root / SCRATCH / "cache", results / name]
     paths += [results / filename for filename in project.notebook(name).shared_outputs()]
     for other, file in project.inputs(name):
@@ -169,15 +169,13 @@ def run_notebook(
 
 
 def write_metrics(scores: Path, path: Path) -> None:
-    """A stage's scores as `task.method` and `task.method_robust`, averaged over conditions."""
-    groups: dict[str, dict[str, list[float]]] = {}
-    lines = scores.read_text(encoding="utf-8").splitlines() if scores.exists() else []
-    for row in csv.DictReader(lines):
-        method = row["method"] + ("_robust" if row["robust"].lower() == "true" else "")
-        groups.setdefault(row["task"], {}).setdefault(method, []).append(float(row["score"]))
-    metrics = {
-        task: {method: round(sum(values) / len(values), 4) for method, values in methods.items()}
-        for task, methods in groups.items()
-    }
+    """A stage's headline scores: those of the condition "all", if it has that."""
+    rows = list(csv.DictReader(scores.read_text("utf-8").splitlines())) if scores.exists() else []
+    metrics: dict[str, dict[str, float]] = {}
+    for row in [row for row in rows if row["condition"] == "all"] or rows:
+        key = row["method"] + ("_robust" if row["robust"].lower() == "true" else "")
+        if row["condition"] != "all":
+            key += f" ({row['condition']})"
+        metrics.setdefault(row["task"], {})[key] = round(float(row["score"]), 4)
     path.parent.mkdir(exist_ok=True)
     write_whole(path, json.dumps(metrics, indent=1, sort_keys=True) + "\n")
