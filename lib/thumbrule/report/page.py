@@ -27,10 +27,12 @@ class Picture(NamedTuple):
 
 def read_records(stages: Mapping[Path, Path]) -> dict[str, dict[str, Any]]:
     """What each notebook reported, given its folder of results."""
-    return {
-        notebook.stem: json.loads((folder / "record.json").read_bytes()) | {"folder": folder}
-        for notebook, folder in stages.items()
-    }
+    records = {}
+    for notebook, folder in stages.items():
+        # A stage may have been frozen by a release that wrote none of these.
+        record = {"tables": [], "ended": None, "own": False, "folder": folder}
+        records[notebook.stem] = record | json.loads((folder / "record.json").read_bytes())
+    return records
 
 
 def gather_scores(records: Mapping[str, dict[str, Any]]) -> pd.DataFrame:

@@ -16,6 +16,13 @@ VARIABLE = "THUMBRULE_JOB"
 # Outside the project, only such files are taken for inputs: libraries read fonts and the like.
 DATA = (".csv", ".tsv", ".xlsx", ".json", ".yaml", ".yml", ".npy", ".npz", ".parquet", ".strategy")
 SYSTEM = ("/etc", "/usr", "/Library", "/System")
+CONFIGURATION = (
+    "XDG_CACHE_HOME",
+    "XDG_CONFIG_HOME",
+    "MPLCONFIGDIR",
+    "NUMBA_CACHE_DIR",
+    "DASK_CONFIG",
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,7 @@ class Guard:
         self.job, self.root = job, Path(job.root)
         installed = [sys.prefix, sys.base_prefix, job.temporary, *SYSTEM]
         installed += [entry for entry in sys.path if entry.endswith("-packages")]
+        installed += filter(None, map(os.environ.get, CONFIGURATION))
         folders = (Path(folder).resolve() for folder in installed)
         self.readable = {folder for folder in folders if not self.root.is_relative_to(folder)}
         self.readable |= {Path(path).resolve() for path in job.readable}
