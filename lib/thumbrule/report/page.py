@@ -30,7 +30,7 @@ def read_records(stages: Mapping[Path, Path]) -> dict[str, dict[str, Any]]:
     records = {}
     for notebook, folder in stages.items():
         # A stage may have been frozen by a release that wrote none of these.
-        record = {"tables": [], "ended": None, "own": False, "folder": folder}
+        record: dict[str, Any] = {"tables": [], "ended": None, "own": False, "folder": folder}
         records[notebook.stem] = record | json.loads((folder / "record.json").read_bytes())
     return records
 
