@@ -313,6 +313,8 @@ stages:
     cmd: python -m thumbrule.workflow run neural_scores default
     deps:
       - data/results/sources/neural_scores.json
+      - data/results/neural_posterior/posteriors.csv
+      - data/results/neural_training/curves.csv
       - data/results/neural_training/flight_drqn.strategy
       - data/results/neural_training/planning.csv
       - data/results/neural_training/risky.csv

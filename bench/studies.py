@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from bench.harness import Case
-from thumbrule.studies import cohorts, repertoires
+from thumbrule.papers.mehta import cohorts, repertoires
 from thumbrule.studies.mehta_data import read_flight_export
 from thumbrule.studies.mixed import trial_model
 from thumbrule.studies.own import analyse_study

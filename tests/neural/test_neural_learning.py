@@ -9,10 +9,10 @@ from thumbrule.learners.neural import training
 from thumbrule.learners.neural.experience import gather, greedy, lambda_returns
 from thumbrule.learners.neural.networks import new_network
 from thumbrule.learners.neural.planning import PlanningArena, network_strategy, train_strategy
-from thumbrule.learners.neural.posterior import neural_posterior, worst_distances
 from thumbrule.learners.neural.recipes import METHODS, recipe_for
 from thumbrule.learners.neural.risky import RiskyArena
 from thumbrule.learners.neural.training import Training, train
+from thumbrule.papers.mehta.neural_posterior import neural_posterior, worst_distances
 from thumbrule.planning.benchmarks import BENCHMARKS
 from thumbrule.planning.scoring import share_of_optimum
 from thumbrule.planning.simulation import simulate

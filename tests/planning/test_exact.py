@@ -9,7 +9,7 @@ import thumbrule
 from bench.random_problems import random_problem
 from tests.planning.brute_force import BruteForce
 from thumbrule.errors import TooLargeError
-from thumbrule.learners.planning_study import known_optimum
+from thumbrule.papers.mehta.planning_methods import known_optimum
 from thumbrule.planning.benchmarks import flight_planning, web_of_cash
 from thumbrule.planning.exact.solver import ExactStrategy, optimum
 from thumbrule.planning.scoring import exact_score

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,9 +7,10 @@ from scipy import stats
 
 from thumbrule.errors import InputError
 from thumbrule.files import write_table
-from thumbrule.report.claims import claims_table, verdict
-from thumbrule.report.episodes import compare_returns
+from thumbrule.papers.mehta.episode_tests import Moments, compare_returns
+from thumbrule.report.claims import claims_table, read_published, verdict
 from thumbrule.report.page import render_report
+from thumbrule.workflow.layout import notebooks
 
 
 @pytest.mark.parametrize(
@@ -54,13 +57,74 @@ def test_a_value_outranks_a_reason_and_no_row_is_left_out():
     assert table["verdict"].tolist() == ["match", "never published", "not checked"]
 
 
+@pytest.fixture
+def look_up(tmp_path):
+    """The outcome of one published row that points into a small table."""
+    rows = {
+        "task": ["web", "web", "flight"],
+        "robust": [True, False, True],
+        "share": [0.5, 0.25, None],
+    }
+    rows |= {
+        "error": [0.01, 0.02, 0],
+        "note": ["Computed.", "", ""],
+        "different_method": [False, True, False],
+    }
+    write_table(tmp_path / "means.csv", pd.DataFrame(rows))
+
+    def outcome(recorded=None, **changes):
+        row = {"paper": "50", "stage": "some_stage", "table": "means", "column": "share"}
+        row |= {"row": "task=web; robust=True", "scale": "100"} | changes
+        records = {"07_some_stage": record({}) | {"folder": tmp_path} | (recorded or {})}
+        return claims_table(PUBLISHED[:1].assign(**row), records).iloc[0]
+
+    return outcome
+
+
+@pytest.mark.parametrize(
+    "changes, ours, expected, note",
+    [
+        ({"note": "Fixed."}, "50", "match", "Fixed. Computed."),
+        ({"paper": "52.5", "se": "error"}, "50", "within noise", "Computed."),
+        ({"paper": "53.5", "se": "error"}, "50", "differs", "Computed."),
+        ({"paper": "1 to 50", "column": "error to share"}, "1 to 50", "match", "Computed."),
+        ({"row": "robust=False"}, "25", "different method", ""),
+        ({"row": "task=flight"}, "", "not computable", "do not record"),
+        ({"row": "task=web"}, "", "not checked", "2 rows with 'task=web'"),
+        ({"row": "tsak=web"}, "", "not checked", "no column 'tsak'"),
+        ({"column": "task"}, "", "not checked", "holds text"),
+        ({"table": "other"}, "", "not checked", "no table 'other'"),
+        ({"stage": "deleted"}, "", "not checked", "No notebook computes it."),
+        ({"unchecked": "never published", "note": "Lost."}, "", "never published", "Lost."),
+    ],
+)
+def test_a_published_row_names_its_cell(look_up, changes, ours, expected, note):
+    found = look_up(**changes)
+    assert (found["ours"], found["verdict"]) == (ours, expected)
+    assert note in found["note"]
+
+
+def test_a_missing_table_is_explained_and_a_claim_overrules_a_cell(look_up):
+    assert look_up({"ended": "No data."}, table="other")["note"] == "No data."
+    assert look_up({"ended": "No data."})["verdict"] == "match"
+    assert look_up(record({}, ["other"]), table="other")["note"] == "why"
+    assert look_up(record({"a1": 7.0}))["ours"] == "7"
+
+
+def test_every_published_number_names_a_stage_and_a_cell_or_a_reason():
+    root = Path(__file__).parents[2]
+    published = read_published(root / "data" / "published")
+    assert set(published["stage"]) <= set(notebooks(root))
+    assert ((published["column"] != "") != (published["unchecked"] != "")).all()
+
+
 def test_a_misspelt_id_is_named():
     with pytest.raises(InputError, match="'a11'"):
         claims_table(PUBLISHED, {"01": record({"a11": 1.0})})
 
 
 def test_text_stays_text_in_the_report_and_in_a_spreadsheet(tmp_path):
-    records = {"01": record({}, findings=["<script>alert(1)</script>"])}
+    records = {"01": record({"a1": 1.0}, findings=["<script>alert(1)</script>"]) | {"own": False}}
     page = render_report("default", claims_table(PUBLISHED, records), pd.DataFrame(), records)
     assert "<script" not in page
     assert "&lt;script&gt;" in page
@@ -72,7 +136,7 @@ def test_text_stays_text_in_the_report_and_in_a_spreadsheet(tmp_path):
 
 def test_comparison_equals_scipy():
     a, b = np.random.default_rng(0).normal([[0], [0.3]], 1, (2, 200))
-    result, expected = compare_returns(a, b), stats.ttest_ind(a, b)
+    result, expected = compare_returns(Moments.of(a), Moments.of(b))["value"], stats.ttest_ind(a, b)
     assert (result["t"], result["df"], result["p"]) == pytest.approx(
         (expected.statistic, 398, expected.pvalue)
     )

@@ -6,12 +6,16 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from thumbrule.errors import InputError
+from thumbrule.papers.mehta.description_files import (
+    BENCHMARKS_FILE,
+    BIAS_STUDY_FILES,
+    read_bias_study,
+)
+from thumbrule.papers.mehta.risky_benchmarks import described_laws
 from thumbrule.risky import posterior
-from thumbrule.risky.benchmarks import described_laws
 from thumbrule.risky.bias import distort, fit_person, person_nll, simulate_reports, simulated_biases
 from thumbrule.risky.laws import BENCHMARK_STOCKS, NARROW_STOCKS, PRIOR, Stable, fit_dirichlet
 from thumbrule.risky.posterior import ConvergenceError, infer, infer_mixture, run_chain
-from thumbrule.risky.readers import BENCHMARKS_FILE, BIAS_STUDY_FILES, read_bias_study
 
 X = np.linspace(-0.9, 0.9, 10)
 BIASES = simulated_biases(5)

@@ -8,10 +8,10 @@ from thumbrule.errors import InputError
 from thumbrule.learners.fitted_values import fit_lookahead
 from thumbrule.learners.methods import RISKY
 from thumbrule.learners.risky import discover
-from thumbrule.report.projected_tests import robustness_test
+from thumbrule.papers.mehta.episode_tests import robustness_test
+from thumbrule.papers.mehta.risky_scoring import paired_differences, summarise
 from thumbrule.risky.beliefs import Beliefs
 from thumbrule.risky.games import deal
-from thumbrule.risky.scoring import paired_differences, summarise
 from thumbrule.risky.task import CONDITIONS, Task
 
 COUNTS = [0, 0, 2, 8, 15, 15, 8, 2, 0, 0]

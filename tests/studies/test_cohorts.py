@@ -3,14 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from statsmodels.stats.power import TTestIndPower
 
 from thumbrule.learners.bmps.risky_bmps import BmpsPolicy
 from thumbrule.learners.bmps.weights import Weights
+from thumbrule.papers.mehta import cohorts, repertoires
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs
 from thumbrule.risky.laws import PRIOR
 from thumbrule.risky.task import Task
-from thumbrule.studies import cohorts, inference, repertoires, tutoring
+from thumbrule.studies import inference, tutoring
 from thumbrule.studies.own import analyse_study
 from thumbrule.studies.sample import person_means
 from thumbrule.studies.trials import write_trials
@@ -46,12 +48,12 @@ def test_with_no_effect_tests_on_people_reject_one_time_in_twenty(task, request)
     people, rng, rejections = person_means(trials, ["score"]), np.random.default_rng(1), []
     for _ in range(200):
         people["condition"] = rng.permutation(np.resize(CONDITIONS, len(people)))
+        control, robust = (inference.values_of(people, "score", c) for c in ("control", "robust"))
         tests = [
-            inference.t_test(people, "score", "robust", "control", "two-sided"),
-            inference.mann_whitney(people, "score", "control", "robust", "less"),
-            inference.anova(people, "score"),
+            stats.ttest_ind(robust, control),
+            stats.mannwhitneyu(control, robust, alternative="less"),
         ]
-        rejections.append([test.p < 0.05 for test in tests])
+        rejections.append([test.pvalue < 0.05 for test in tests])
     assert np.mean(rejections, axis=0) == pytest.approx(0.05, abs=0.035)
 
 
@@ -70,15 +72,9 @@ def test_a_planted_effect_is_found_in_the_saved_table(task, request, tmp_path):
 
 
 def test_the_power_curve_agrees_with_the_closed_form(flight):
-    settings = cohorts.CohortSettings(
-        flight_group_size=4,
-        risky_group_size=4,
-        uptake=0,
-        power_uptakes=[0, 0.2],
-        power_group_sizes=[80],
-        power_studies=2000,
-    )
-    null, effect = cohorts.power(flight, settings, np.random.default_rng(3)).itertuples()
+    null, effect = cohorts.power(
+        flight, [0, 0.2], [80], 2000, np.random.default_rng(3)
+    ).itertuples()
     assert null.power == pytest.approx(0.05, abs=0.015)
     assert null.power_counting_trials > 0.1
     assert effect.power == pytest.approx(TTestIndPower().power(effect.d, 80, 0.05), abs=0.04)

@@ -1,5 +1,7 @@
 """The tests, against other libraries and closed forms."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pingouin
@@ -20,11 +22,21 @@ def people(**groups):
     return pd.DataFrame(rows, columns=["condition", "score"]).reset_index(names="participant")
 
 
+def mann_whitney(data, measure, first, second, alternative):
+    test = partial(pingouin.mwu, alternative=alternative)
+    return inference.pair_result(data, measure, first, second, test)
+
+
+def t_test(data, measure, first, second, alternative):
+    test = partial(pingouin.ttest, alternative=alternative, correction=False)
+    return inference.pair_result(data, measure, first, second, test)
+
+
 @given(samples, samples)
 def test_u_counts_the_first_groups_wins_and_swapping_mirrors_it(x, y):
     data = people(a=x, b=y)
-    forward = inference.mann_whitney(data, "score", "a", "b", "less")
-    backward = inference.mann_whitney(data, "score", "b", "a", "greater")
+    forward = mann_whitney(data, "score", "a", "b", "less")
+    backward = mann_whitney(data, "score", "b", "a", "greater")
     assert forward.value == sum((i > j) + (i == j) / 2 for i in x for j in y)
     assert (forward.statistic, forward.n) == ("U of a", f"{len(x)} + {len(y)} people")
     assert forward.p == pytest.approx(backward.p)
@@ -34,8 +46,8 @@ def test_u_counts_the_first_groups_wins_and_swapping_mirrors_it(x, y):
 @given(samples, samples)
 def test_swapping_groups_flips_only_the_sign_of_t_and_d(x, y):
     data = people(a=x, b=y)
-    forward = inference.t_test(data, "score", "a", "b", "two-sided")
-    backward = inference.t_test(data, "score", "b", "a", "two-sided")
+    forward = t_test(data, "score", "a", "b", "two-sided")
+    backward = t_test(data, "score", "b", "a", "two-sided")
     assert (forward.value, forward.effect_size, forward.p) == pytest.approx(
         (-backward.value, -backward.effect_size, backward.p)
     )
@@ -43,19 +55,20 @@ def test_swapping_groups_flips_only_the_sign_of_t_and_d(x, y):
 
 
 def test_a_missing_value_is_counted():
-    result = inference.t_test(people(a=[1, 2, np.nan], b=[3, 5]), "score", "a", "b", "less")
+    result = t_test(people(a=[1, 2, np.nan], b=[3, 5]), "score", "a", "b", "less")
     assert result.n == "2 + 2 people (1 more lack the measure)"
 
 
-def test_anova_equals_pingouins():
-    data = people(a=[1, 2, 4, 3], b=[3, 5, 9], c=[0, 2, 2, 7, 1])
-    ours, theirs = (
-        inference.anova(data, "score"),
-        pingouin.anova(data, "score", "condition").iloc[0],
-    )
-    assert (ours.value, ours.p, ours.effect_size) == pytest.approx(
-        list(theirs[["F", "p_unc", "np2"]])
-    )
+def test_the_omnibus_tests_equal_scipys():
+    groups = {"a": [1, 2, 4, 3], "b": [3, 5, 9], "c": [0, 2, 2, 7, 1]}
+    table = tutoring.analyse(Sample.of(people(**groups).assign(trial=1))).tables["omnibus"]
+    expected = {
+        "anova": stats.f_oneway(*groups.values()),
+        "ranks": stats.kruskal(*groups.values()),
+        "normality of b": stats.shapiro(groups["b"]),
+    }
+    for question, test in expected.items():
+        assert table.loc[question, ["value", "p"]].tolist() == pytest.approx(list(test))
 
 
 def test_chi_square_of_the_authors_counts():
@@ -87,12 +100,10 @@ def test_a_balanced_mixed_model_equals_the_t_test_on_person_means(make_trials):
     trials = make_trials({"control": 0, "aid": 2})
     centred = trials.assign(trial=trials["trial"] - trials["trial"].mean())
     model = trial_model(centred, "score", ["control", "aid"])
-    means = inference.t_test(
-        person_means(trials, ["score"]), "score", "aid", "control", "two-sided"
-    )
-    term = model["aid vs control"]
+    means = t_test(person_means(trials, ["score"]), "score", "aid", "control", "two-sided")
+    term = model.loc["aid vs control"]
     assert (term.value, term.df, term.p) == pytest.approx((means.value, means.df, means.p), 1e-3)
-    assert model["trial"].df == pytest.approx(len(trials) - 24 - 2, 1e-3)
+    assert model.loc["trial", "df"] == pytest.approx(len(trials) - 24 - 2, 1e-3)
 
 
 def test_the_logistic_model_equals_a_direct_laplace_fit(make_trials):
@@ -112,7 +123,7 @@ def test_the_logistic_model_equals_a_direct_laplace_fit(make_trials):
 
     expected = optimize.minimize(deviance, [0, 0, 0, 0, 1]).x[:-1]
     model = trial_model(trials, "score", ["control", "aid"])
-    assert [term.effect_size for term in model.values()] == pytest.approx(expected, abs=1e-3)
+    assert model["effect_size"].tolist() == pytest.approx(expected, abs=1e-3)
 
 
 def test_row_order_changes_no_table(make_trials):

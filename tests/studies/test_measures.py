@@ -4,15 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from thumbrule.papers.becker import agreement
+from thumbrule.papers.becker.experiment_files import ROUTES
 from thumbrule.studies import measures
-from thumbrule.studies.becker_data import ROUTES
 
 NODES = [str(node) for node in range(1, 13)]
 boards = st.fixed_dictionaries(dict.fromkeys(NODES, st.sampled_from([-10, -5, 5, 10])))
 
 
 @pytest.mark.parametrize(
-    ("clicks", "fsq", "agreement"),
+    ("clicks", "fsq", "share"),
     [
         ("", 0, 0),
         ("ab", 1, 1),  # stops on finding the best
@@ -22,14 +23,14 @@ boards = st.fixed_dictionaries(dict.fromkeys(NODES, st.sampled_from([-10, -5, 5,
         ("xyzb", 0, 1 / 4),
     ],
 )
-def test_far_sighted_measures_by_hand(clicks, fsq, agreement):
+def test_far_sighted_measures_by_hand(clicks, fsq, share):
     assert measures.far_sightedness(clicks, set("abc")) == pytest.approx(fsq)
-    assert measures.far_sighted_agreement(clicks, set("abc"), {"b"}) == pytest.approx(agreement)
+    assert agreement.far_sighted_agreement(clicks, set("abc"), {"b"}) == pytest.approx(share)
 
 
 def follow(values, clicks, rng):
     clicks = list(clicks)
-    while allowed := measures.taught_clicks(ROUTES, values, frozenset(clicks), 10):
+    while allowed := agreement.taught_clicks(ROUTES, values, frozenset(clicks), 10):
         clicks.append(rng.choice(sorted(allowed)))
     return clicks
 
@@ -37,8 +38,8 @@ def follow(values, clicks, rng):
 @given(boards, st.integers(0, 99))
 def test_a_follower_agrees_fully_and_one_who_stops_early_does_not(values, seed):
     clicks = follow(values, [], random.Random(seed))
-    assert measures.taught_agreement(ROUTES, values, clicks, 10) == 1
-    assert measures.taught_agreement(ROUTES, values, clicks[:-1], 10) < 1
+    assert agreement.taught_agreement(ROUTES, values, clicks, 10) == 1
+    assert agreement.taught_agreement(ROUTES, values, clicks[:-1], 10) < 1
 
 
 def test_the_exact_missed_clicks_equal_the_mean_of_random_runs():
@@ -47,6 +48,6 @@ def test_the_exact_missed_clicks_equal_the_mean_of_random_runs():
     due = (
         sum(len(follow(values, ["1"], rng)) for _ in range(4000)) / 4000
     )  # less one, plus the stop
-    assert measures.taught_agreement(ROUTES, values, ["1"], 10) == pytest.approx(
+    assert agreement.taught_agreement(ROUTES, values, ["1"], 10) == pytest.approx(
         1 / (1 + due), 0.02
     )

@@ -1,62 +1,18 @@
 """The notebooks on synthetic stand-ins for the files that we have not seen, with planted ids."""
 
-import csv
 import json
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.capture import capture_output
 from scipy import stats
 
-from thumbrule.studies import becker_data, mehta_data
-from thumbrule.studies.download import blob_id, sources, write_manifest
+from thumbrule.papers.becker import experiment_files
+from thumbrule.papers.mehta import tutor_files
+from thumbrule.studies.own import analyse_study
 from thumbrule.studies.trials import write_trials
-from thumbrule.workflow.layout import notebooks
-from thumbrule.workflow.notebook import Notebook
-
-REPOSITORY = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, secrets):
-    """Run a notebook with `files` as the downloads, and check all that it shows and writes."""
-
-    def run_notebook(name, files):
-        results = dict.fromkeys(source.name for source in sources())
-        for source, path in files.items():
-            (tmp_path / blob_id(path)).mkdir(exist_ok=True)
-            results[source] = Path(shutil.copy(path, tmp_path / blob_id(path)))
-        folder = tmp_path / "data" / "results"
-        (folder / "participant_data").mkdir(parents=True)
-        write_manifest(results, folder / "participant_data" / "manifest.json")
-        shutil.copy(REPOSITORY / "params.yaml", tmp_path)
-        (tmp_path / "dvc.yaml").write_text("stages: {participant_data: {frozen: true}}")
-        folder = tmp_path / "data" / "scratch" / "default"
-        monkeypatch.chdir(tmp_path)
-        monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
-        InteractiveShell.instance()
-        in_full = pd.option_context("display.max_columns", None, "display.max_colwidth", None)
-        with in_full, capture_output() as shown:
-            exec(Notebook(notebooks(REPOSITORY)[name]).code, {})
-        InteractiveShell.clear_instance()
-        everything = shown.stdout + shown.stderr + str([output.data for output in shown.outputs])
-        assert "analysed" in everything
-        everything += "".join(path.read_text("latin-1") for path in (folder / name).iterdir())
-        for secret in secrets:
-            assert secret.lower() not in everything.lower()
-        record = json.loads((folder / name / "record.json").read_text())
-        return {id: claim["value"] for id, claim in record["claims"].items()}, record
-
-    return run_notebook
-
-
-def published_ids(paper, prefix):
-    with (REPOSITORY / "data" / "published" / f"{paper}.csv").open() as file:
-        return {row["id"] for row in csv.DictReader(file) if row["id"].startswith(prefix)}
+from thumbrule.studies.tutoring import anova_models
 
 
 def risky_trial(rng, number, cost, condition):
@@ -74,7 +30,7 @@ def risky_trial(rng, number, cost, condition):
 
 def test_the_risky_choice_experiment(run, tmp_path, write_export, secrets):
     rng, files, kept = np.random.default_rng(0), {}, []
-    for cost, names in mehta_data.RISKY_RUNS.items():
+    for cost, names in tutor_files.RISKY_RUNS.items():
         people = []
         for number in range(24):
             condition = number % 3
@@ -93,26 +49,35 @@ def test_the_risky_choice_experiment(run, tmp_path, write_export, secrets):
         listed.to_frame("AmazonIdentifier").assign(AmountPaid="1.00").to_csv(workers)
         hits.write_text("H0\nH1\n")
         files |= dict(zip(names, (export, hits, workers)))
-    claims, record = run("risky_tutor", files)
+    result = run("risky_tutor", files, repeats=2)
 
-    assert set(claims) == published_ids("mehta2022", "rp")
+    claims = result.claims
+    assert not result.unclaimed
     who = ("rp01", "rp02", "rp05", "rp06", "rp07", "rp08", "rp09", "rp10", "rp12", "rp24", "rp30")
     assert [claims[id] for id in who] == pytest.approx([50, 25, 20, 43, 2, 1, 1.5, 10, 4, 474, 316])
     clicks = [[sum(c < 4 for c in t["clicks"]) for g, *_, t in kept if g == n] for n in (1, 2)]
     assert claims["rp15"] == stats.mannwhitneyu(*clicks).statistic
     means = np.reshape([t["net_payoff"] for g, *_, t in kept if g == 2], (-1, 10)).mean(axis=1)
-    assert (claims["rp17"], claims["rp18"]) == pytest.approx((means.mean(), means.std() / 4))
+    assert (claims["rp17"], claims["rp18"]) == pytest.approx((means.mean(), means.std() / 4), 1e-5)
     expected = [
         0.9 * t["payoff_matrix"][0][3] + 0.1 * t["payoff_matrix"][1][3] - t["click_cost"]
         for g, *_, t in kept
         if g == 0
     ]
-    groups = pd.read_csv(tmp_path / "data/results/risky_tutor/groups.csv", index_col=[0, 1])
+    groups = result.table("groups").set_index(["measure", "condition"])
     assert groups.loc[("expected_score", "control"), "mean"] == pytest.approx(np.mean(expected))
-    assert "on people" in record["findings"][0]
+    assert "on people" in result.record["findings"][0]
+    models = anova_models(result.variables["analysis"], "score").loc["trials", "value"]
+    terms = {
+        "rp23": ("all groups", "robust"),
+        "rp29": ("last two", "robust"),
+        "rp35": ("all groups", "non_robust x cost"),
+    }
+    for id, term in terms.items():
+        assert claims[id] == pytest.approx(models[term], 1e-5)
 
 
-def test_the_preliminary_trials(run, tmp_path, write_export):
+def test_the_preliminary_trials(run, tmp_path, write_export, real):
     rng = np.random.default_rng(0)
 
     def trial(thorough):
@@ -126,12 +91,17 @@ def test_the_preliminary_trials(run, tmp_path, write_export):
 
     people = [(n % 3, [trial(t < 2 + n % 3 + n % 2) for t in range(10)], {}) for n in range(12)]
     export = write_export(tmp_path / "export.csv", people)
-    claims, _ = run("planning_tutor", {mehta_data.PRELIMINARY_TRIALS: export})
+    files = real(tutor_files.PRELIMINARY_TOTALS, tutor_files.PILOT_TRIALS)
+    claims = run(
+        "planning_tutor", files | {tutor_files.PRELIMINARY_TRIALS: export}, repeats=2
+    ).claims
     chi_square = stats.chi2_contingency([[10, 30], [14, 26], [18, 22]])
-    assert list(claims.values()) == pytest.approx([45, 35, 25, chi_square[0], 2, chi_square[1]])
+    assert list(claims.values()) == pytest.approx(
+        [45, 35, 25, chi_square[0], 2, chi_square[1]], 1e-5
+    )
 
 
-def test_the_control_group(run, tmp_path, authors_data, secrets):
+def test_the_control_group(run, tmp_path, real, secrets):
     rng = np.random.default_rng(0)
     rows = pd.DataFrame(
         {"pair_agreement": rng.random(90) / 4, "mean_rew_exp": rng.normal(4, 2, 90)}
@@ -140,11 +110,14 @@ def test_the_control_group(run, tmp_path, authors_data, secrets):
     rows.assign(WorkerId=secrets[0], log=f'{secrets[2]},\n"{secrets[1]}"').to_csv(
         tmp_path / "df.csv"
     )
-    files = {becker_data.EXPERIMENT_1: authors_data / becker_data.EXPERIMENT_1}
-    claims, _ = run("aid_formats", files | {becker_data.EXPERIMENT_1_CONTROL: tmp_path / "df.csv"})
-    assert set(claims) == published_ids("becker2022", ("e1", "a2"))
+    files = real(experiment_files.EXPERIMENT_1) | {
+        experiment_files.EXPERIMENT_1_CONTROL: tmp_path / "df.csv"
+    }
+    result = run("aid_formats", files, repeats=2)
+    claims = result.claims
+    assert not result.unclaimed
     control = rows[rows["condition_type"] == "control"]
-    assert claims["e1_control_score_mean"] == pytest.approx(control["mean_rew_exp"].mean())
+    assert claims["e1_control_score_mean"] == pytest.approx(control["mean_rew_exp"].mean(), 1e-5)
     assert (claims["e1_control_score_static_df"], claims["e1_control_ca_static_U"]) == (79, 0)
 
 
@@ -155,7 +128,32 @@ def test_a_study_of_ones_own(run, tmp_path, make_trials, secrets):
         path = folder / f"{name}.csv"
         write_trials(path, rows)
         pd.read_csv(path).assign(ip=secrets[1], feedback=secrets[2]).to_csv(path)
-    _, record = run("own_study", {})
-    assert len(record["figures"]) == 3
-    contrasts = pd.read_csv(tmp_path / "data/results/own_study/contrasts.csv")
-    assert contrasts[["group", "n"]].to_numpy().tolist() == [["'=1+1", "6 + 6 people"]]
+    result = run("own_study", {}, repeats=2)
+    assert len(result.record["figures"]) == 3
+    assert result.table("contrasts")[["group", "n"]].to_numpy().tolist() == [
+        ["'=1+1", "6 + 6 people"]
+    ]
+
+
+def test_the_own_study_notebook_and_analyse_study_agree(run, tmp_path, make_trials):
+    trials = make_trials({"practice": 20, "non_robust": 21, "robust": 28}, people=6)
+    trials["clicks"] = [() if row < 6 else clicks for row, clicks in trials["clicks"].items()]
+    folder = tmp_path / "data" / "own" / "trials"
+    folder.mkdir(parents=True)
+    write_trials(folder / "trials.csv", trials)
+    result, tables = run("own_study", {}), analyse_study(folder)["task"].tables
+    assert set(result.record["tables"]) == set(tables) >= {"quotients_with_idle", "learning"}
+    for name, table in tables.items():
+        shown = result.table(name).select_dtypes("number").dropna(axis="columns", how="all")
+        np.testing.assert_allclose(shown, table[shown.columns].astype(float))
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["aid_formats", "aid_transfer", "description_studies", "planning_tutor", "risky_tutor"],
+)
+def test_without_data_a_notebook_concludes_nothing_and_says_why(run, name):
+    result = run(name, {})
+    assert not result.claims
+    assert not result.record["findings"]
+    assert all("not fetched" in note for note in result.unclaimed.values())

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from thumbrule.errors import InputError
-from thumbrule.studies.mehta_data import read_flight_export, read_totals
+from thumbrule.papers.mehta.tutor_files import read_totals
+from thumbrule.studies.mehta_data import read_flight_export
 
 
 def screen(clicks=("4", "1")):

@@ -1,21 +1,23 @@
 import os
 import signal
+from functools import partial
 
 import pandas as pd
 import pytest
 from distributed import LocalCluster
 
-from thumbrule.learners.planning_study import StrategySettings, _train_and_score
+from thumbrule.papers.mehta.planning_methods import _train_and_score
 from thumbrule.parallel import run_jobs
 
-SETTINGS = StrategySettings(
-    search_calls=3, training_episodes=200, p_thresh=0.99, share_weights=True, random_episodes=500
+train_and_score = partial(
+    _train_and_score,
+    seed=7,
+    search_calls=3,
+    training_episodes=200,
+    p_thresh=0.99,
+    random_episodes=500,
 )
-JOBS = [
-    ("web", [name], method, True, SETTINGS, 7)
-    for name in ("MMH", "HHH")
-    for method in ("bmps", "random")
-]
+JOBS = [("web", [name], method, True) for name in ("MMH", "HHH") for method in ("bmps", "random")]
 
 
 def table(results):
@@ -24,12 +26,12 @@ def table(results):
 
 @pytest.fixture(scope="module")
 def expected():
-    return table(_train_and_score(*job) for job in JOBS)
+    return table(train_and_score(*job) for job in JOBS)
 
 
 def test_local_workers_change_nothing(expected, monkeypatch):
     monkeypatch.setenv("THUMBRULE_WORKERS", "2")
-    assert table(run_jobs(_train_and_score, JOBS, "test")).equals(expected)
+    assert table(run_jobs(train_and_score, JOBS, "test")).equals(expected)
 
 
 def test_a_dask_cluster_changes_nothing_even_if_a_worker_is_killed(expected, monkeypatch, tmp_path):
@@ -41,7 +43,7 @@ def test_a_dask_cluster_changes_nothing_even_if_a_worker_is_killed(expected, mon
         if index == 2 and doomed.exists():
             doomed.unlink()
             os.kill(os.getpid(), signal.SIGKILL)
-        return _train_and_score(*arguments)
+        return train_and_score(*arguments)
 
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None

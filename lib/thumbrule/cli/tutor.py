@@ -135,10 +135,10 @@ def _risky_source(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _published_descriptions() -> dict[str, Any]:
-    from thumbrule.risky import readers
+    from thumbrule.papers.mehta import description_files
     from thumbrule.studies.download import fetch_all, sources
 
-    names = [readers.BENCHMARKS_FILE, *readers.BIAS_STUDY_FILES]
+    names = [description_files.BENCHMARKS_FILE, *description_files.BIAS_STUDY_FILES]
     with TemporaryDirectory() as folder:
         fetched = fetch_all(Path(folder), [source for source in sources() if source.name in names])
         paths = [path for name in names if isinstance(path := fetched[name], Path)]
@@ -147,6 +147,6 @@ def _published_descriptions() -> dict[str, Any]:
                 "The paper's descriptions could not be fetched. Give your own with --counts or "
                 "--reports, or set THUMBRULE_DATA to a mirror."
             )
-        counts, laws = readers.read_descriptions(paths[0])
-        biases = readers.read_bias_study(paths[1:]).stored_biases
+        counts, laws = description_files.read_descriptions(paths[0])
+        biases = description_files.read_bias_study(paths[1:]).stored_biases
     return {"descriptions": counts, "true_laws": laws, "biases": biases}

@@ -16,6 +16,12 @@ from thumbrule.errors import InputError, suggestion
 NOISE_LIMIT = 3
 ABOUT = 0.1
 
+# The columns of data/published/*.csv: what the paper prints, and where our value is.
+PRINTED = ["id", "section", "quantity", "paper", "source"]
+POINTER = ["stage", "table", "row", "column", "scale", "se", "unchecked", "note"]
+UNCHECKED = ("not checked", "never published", "not computable")
+UNCLAIMED = "No notebook computes it."
+
 VERDICTS = {
     "differs": "Outside every tolerance below.",
     "match": "Ours rounds to the printed value, or meets the printed bound. 'About' allows 10%.",
@@ -72,32 +78,91 @@ def read_published(folder: Path) -> pd.DataFrame:
     return published
 
 
-def _outcome(id: str, paper: str, records: Mapping[str, dict[str, Any]]) -> dict[str, str]:
-    """The last stage to claim an id decides. Failing that, the last to say why it can't."""
-    for notebook, record in reversed(list(records.items())):
-        if claim := record["claims"].get(id):
-            value = claim["value"]
-            found = (
-                "different method"
-                if claim["different_method"]
-                else verdict(paper, value, claim["se"])
-            )
-            return {
-                "ours": _shown(value),
-                "verdict": found,
-                "note": claim["note"],
-                "notebook": notebook,
-            }
-    for notebook, record in reversed(list(records.items())):
-        patterns = [pattern for pattern in record["unchecked"] if fnmatch(id, pattern)]
-        if patterns:
-            return {"ours": "", **record["unchecked"][max(patterns, key=len)], "notebook": notebook}
-    return {
-        "ours": "",
-        "verdict": "not checked",
-        "note": "No notebook computes it.",
-        "notebook": "",
+class NoCell(LookupError):
+    """A stage's results lack the cell that a published row names. The message says what."""
+
+
+def _row(folder: Path, table: str, row: str) -> pd.Series:
+    """The row of a stage's table that `row` picks out, as in "task=web; method=bmps"."""
+    path = folder / f"{table}.csv"
+    if not path.is_file():
+        raise NoCell(f"The stage wrote no table '{table}'.")
+    rows = pd.read_csv(path, dtype=str, keep_default_na=False)
+    for condition in filter(None, row.split(";")):
+        column, _, value = map(str.strip, condition.partition("="))
+        if column not in rows:
+            raise NoCell(f"The table '{table}' has no column '{column}'.")
+        rows = rows[rows[column] == value]
+    if len(rows) != 1:
+        raise NoCell(f"The table '{table}' has {len(rows)} rows with '{row}'.")
+    return rows.iloc[0]
+
+
+def _number(row: pd.Series, column: str) -> float:
+    if column not in row:
+        raise NoCell(f"The table has no column '{column}'.")
+    try:
+        return float(row[column] or "nan")
+    except ValueError:
+        raise NoCell(f"The column '{column}' holds text, and no number.") from None
+
+
+def _look_up(published: Mapping[str, str], folder: Path) -> dict[str, str]:
+    """Judge a published number by the cell that it names."""
+    row = _row(folder, published["table"], published["row"])
+    scale = float(published["scale"] or 1)
+    ends = [scale * _number(row, column) for column in published["column"].split(" to ")]
+    if any(map(math.isnan, ends)):
+        return {"ours": "", "verdict": "not computable", "note": "The data do not record it."}
+    claim = {
+        "value": ends if len(ends) > 1 else ends[0],
+        "se": abs(scale) * _number(row, published["se"]) if published["se"] else None,
+        "note": f"{published['note']} {row.get('note', '')}".strip(),
+        "different_method": row.get("different_method") == "True",
     }
+    return _judged(published["paper"], claim)
+
+
+def _judged(paper: str, claim: Mapping[str, Any]) -> dict[str, str]:
+    if claim["different_method"]:
+        found = "different method"
+    else:
+        found = verdict(paper, claim["value"], claim["se"])
+    return {"ours": _shown(claim["value"]), "verdict": found, "note": claim["note"]}
+
+
+def _excuse(record: Mapping[str, Any], *names: str) -> dict[str, str] | None:
+    """What `stage.unchecked` said of an id or a table. The longest pattern decides."""
+    patterns = [p for p in record["unchecked"] if any(fnmatch(name, p) for name in names)]
+    if not patterns:
+        return None
+    return {"ours": "", **record["unchecked"][max(patterns, key=len)]}
+
+
+def _from_own_stage(published: Mapping[str, str], record: Mapping[str, Any]) -> dict[str, str]:
+    if published["unchecked"]:
+        return {"ours": "", "verdict": published["unchecked"], "note": published["note"]}
+    try:
+        return _look_up(published, record["folder"])
+    except NoCell as missing:
+        why = record.get("ended") or f"{UNCLAIMED} {missing}"
+        excuse = _excuse(record, published["id"], published["table"])
+        return excuse or {"ours": "", "verdict": "not checked", "note": why}
+
+
+def _outcome(published: Mapping[str, str], records: Mapping[str, dict[str, Any]]) -> dict[str, str]:
+    """The last `stage.claim` of an id decides; failing that, the stage that its row names."""
+    latest_first = list(reversed(list(records.items())))
+    for notebook, record in latest_first:
+        if claim := record["claims"].get(published["id"]):
+            return _judged(published["paper"], claim) | {"notebook": notebook}
+    for notebook, record in latest_first:
+        if published["stage"] and notebook.partition("_")[2] == published["stage"]:
+            return _from_own_stage(published, record) | {"notebook": notebook}
+    for notebook, record in latest_first:
+        if excuse := _excuse(record, published["id"]):
+            return excuse | {"notebook": notebook}
+    return {"ours": "", "verdict": "not checked", "note": UNCLAIMED, "notebook": ""}
 
 
 def claims_table(published: pd.DataFrame, records: Mapping[str, dict[str, Any]]) -> pd.DataFrame:
@@ -108,10 +173,11 @@ def claims_table(published: pd.DataFrame, records: Mapping[str, dict[str, Any]])
             raise InputError(
                 f"{notebook} claims '{id}', which is not published. {suggestion(id, ids)}"
             )
-    outcomes = [
-        _outcome(id, paper, records) for id, paper in zip(published["id"], published["paper"])
-    ]
-    table = pd.concat([published, pd.DataFrame(outcomes)], axis=1)
-    return table[
+    published = published.reindex(columns=[*PRINTED, *POINTER], fill_value="").fillna("")
+    for row in published[~published["unchecked"].isin(["", *UNCHECKED])].itertuples():
+        raise InputError(f"{row.id}: unchecked must be empty, or one of {', '.join(UNCHECKED)}.")
+    outcomes = [_outcome(row, records) for row in published.to_dict("records")]
+    judged = pd.DataFrame(outcomes, published.index, ["ours", "verdict", "note", "notebook"])
+    return published[PRINTED].join(judged)[
         ["id", "paper", "ours", "verdict", "note", "source", "section", "quantity", "notebook"]
     ]

@@ -9,19 +9,13 @@ import numpy as np
 import pandas as pd
 
 from thumbrule.errors import InputError
-from thumbrule.risky import readers
 from thumbrule.risky.task import BINS, MIDPOINTS
 from thumbrule.studies import cells
-from thumbrule.studies.sample import Dropped, Sample, Unavailable, load
+from thumbrule.studies.sample import Dropped, Sample
 from thumbrule.studies.tables import Column, read_table
 from thumbrule.studies.trials import PARTICIPANT, require_filled, without_repeats
-from thumbrule.workflow.settings import Settings
 
 OUTER_BINS = [0, 1, BINS - 2, BINS - 1]
-
-
-class DescriptionSettings(Settings):
-    reports: str
 
 
 def _per_bin(cell: str) -> tuple[float, ...]:
@@ -47,51 +41,54 @@ def read_reports(path: str | Path) -> Sample:
     require_filled(table, ["participant", "stock", "report"])
     table, repeats = without_repeats(table, ["participant", "stock"])
     table = table.sort_values("stock").dropna(axis="columns", how="all")
-    return _sample(table, Dropped("saved twice", trials=repeats))
+    return sample_of(table, Dropped("saved twice", trials=repeats))
 
 
-def _sample(reports: pd.DataFrame, *dropped: Dropped) -> Sample:
+def sample_of(reports: pd.DataFrame, *dropped: Dropped) -> Sample:
+    """A sample whose trials are the reports."""
     numbered = reports.assign(trial=reports.groupby("participant").cumcount() + 1)
     return Sample.of(numbered, reports[["participant"]].drop_duplicates(), dropped)
 
 
-def benchmark_study(manifest: Path) -> Sample | Unavailable:
-    """The 86 descriptions behind the risky-choice benchmarks (Section 6.1.4)."""
-    return load(
-        manifest, [readers.BENCHMARKS_FILE], lambda p: _pairs(*readers.read_descriptions(p))
-    )
+def _any_report(reports: pd.DataFrame, fault: pd.Series) -> pd.Series:
+    return fault.groupby(reports["participant"]).any()
 
 
-def bias_study(manifest: Path) -> Sample | Unavailable:
-    """The reports to which the bias model was fitted (Section 6.2.1)."""
-    return load(
-        manifest, readers.BIAS_STUDY_FILES, lambda *p: _pairs(*readers.read_bias_study(p)[:2])
-    )
+def untruthful(reports: pd.DataFrame) -> pd.Series | None:
+    """Whether each person said that they were not truthful. None if nobody was asked."""
+    if "truthful" not in reports:
+        return None
+    return _any_report(reports, reports["truthful"].eq(False))
 
 
-def _pairs(reports: np.ndarray, laws: np.ndarray) -> Sample:
-    """The authors list each person's two stocks one after the other."""
-    table = pd.DataFrame({"report": map(tuple, reports.reshape(-1, BINS))})
-    table["true_shares"] = list(map(tuple, laws.reshape(-1, BINS)))
-    return _sample(table.assign(participant=table.index // 2))
+def unmoved(reports: pd.DataFrame) -> pd.Series | None:
+    """Whether a person's report equals their guess beforehand. None if nobody guessed."""
+    if "prior" not in reports:
+        return None
+    return _any_report(reports, reports["report"] == reports["prior"])
+
+
+def monotone(reports: pd.DataFrame) -> pd.Series:
+    """Whether one of a person's reports only rises or only falls."""
+    return _any_report(reports, reports["report"].map(_is_monotone))
+
+
+def repeated(reports: pd.DataFrame) -> pd.Series:
+    """Whether a person gave the same report twice."""
+    return _any_report(reports, reports.duplicated(["participant", "report"]))
 
 
 def analysed(sample: Sample) -> Sample:
-    """The paper's four exclusion rules, in its order, as far as the table has their columns."""
-    reports = sample.trials.set_index("participant")
-    faults = {}
-    if "truthful" in reports:
-        faults["said that the reports were not truthful"] = reports["truthful"].eq(False)
-    if "prior" in reports:
-        faults["a report equals the guess made beforehand"] = reports["report"] == reports["prior"]
-    faults["a report only rises or only falls"] = reports["report"].map(_is_monotone)
-    faults["both reports are the same"] = reports.set_index(
-        "report", append=True
-    ).index.duplicated()
-    for reason, fault in faults.items():
-        excluded = pd.Series(np.asarray(fault), reports.index).groupby("participant").any()
-        sample = sample.without_people(excluded, reason)
-    return sample
+    """The sample after all four exclusion rules, as far as the table has their columns."""
+    reports = sample.trials
+    return sample.excluding(
+        {
+            "said that the reports were not truthful": untruthful(reports),
+            "a report equals the guess made beforehand": unmoved(reports),
+            "a report only rises or only falls": monotone(reports),
+            "both reports are the same": repeated(reports),
+        }
+    )
 
 
 def _is_monotone(counts: tuple[float, ...]) -> bool:

@@ -1,21 +1,15 @@
-"""The exclusion rules that several studies share."""
+"""What the usual exclusion rules look at, for each person of a trial table."""
 
-from thumbrule.studies.sample import Sample
-
-
-def without_unfinished(sample: Sample) -> Sample:
-    return sample.without_people(~sample.people["finished"], "did not finish")
+import pandas as pd
 
 
-def without_inattentive(sample: Sample) -> Sample:
-    if "attentive" not in sample.trials:
-        return sample
-    attentive = sample.trials.groupby("participant")["attentive"].all()
-    return sample.without_people(~attentive, "said that they did not attend or try")
+def inattentive(trials: pd.DataFrame) -> pd.Series | None:
+    """Whether the person said that they did not attend or try. None if nobody was asked."""
+    if "attentive" not in trials:
+        return None
+    return ~trials.groupby("participant")["attentive"].all()
 
 
-def without_idle(sample: Sample) -> Sample:
-    if "clicks" not in sample.trials:
-        return sample
-    idle = sample.trials["clicks"].map(len).eq(0).groupby(sample.trials["participant"]).mean()
-    return sample.without_people(idle > 0.5, "no click on more than half of the trials")
+def idle_share(trials: pd.DataFrame) -> pd.Series:
+    """The share of the person's trials without a click."""
+    return trials["clicks"].map(len).eq(0).groupby(trials["participant"]).mean()

@@ -1,22 +1,23 @@
-"""The tests, each with its n, its sidedness, whose statistic it gives and an effect size.
+"""One layout for the tests of a study of one's own: n, sidedness, whose statistic, effect size.
 
-Each takes a table with the columns `participant`, `condition` and the measure. A table with a row
-per person gives a test on people; one with a row per trial gives the papers' tests on trials.
+pingouin, SciPy and statsmodels compute; this module only says what was compared. Its tables have
+the columns `participant`, `condition` and the measure, and a row per person or per trial.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-import pingouin
 from scipy import stats
 from statsmodels.formula.api import ols
 from statsmodels.stats.anova import anova_lm
+from statsmodels.stats.multitest import multipletests
 
 from thumbrule.studies.sample import conditions
 
-Alternative = Literal["less", "greater", "two-sided"]
+# `pingouin.ttest` or `pingouin.mwu`, with its options already chosen.
+PairTest = Callable[[pd.Series, pd.Series], pd.DataFrame]
 _SIGNS = {"less": "<", "greater": ">", "two-sided": "vs"}
 
 
@@ -40,86 +41,72 @@ def results_table(results: Mapping[Any, Result], *names: str) -> pd.DataFrame:
     return pd.DataFrame(list(results.values()), index, Result._fields)
 
 
-def _groups(data: pd.DataFrame, measure: str, names: Sequence[str]) -> list[np.ndarray]:
-    """Each condition's values. Sorted, so that the order of rows cannot change a last digit."""
-    values, condition = data[measure].to_numpy(float), data["condition"].to_numpy()
-    return [np.sort(values[(condition == name) & ~np.isnan(values)]) for name in names]
+def values_of(data: pd.DataFrame, measure: str, condition: str) -> pd.Series:
+    return data.loc[data["condition"] == condition, measure].dropna()
 
 
 def sizes(data: pd.DataFrame, measure: str, names: Sequence[str]) -> str:
     """Such as "54 + 55 people", with the number of rows that lack the measure."""
     data = data[data["condition"].isin(names)]
     unit = "people" if data["participant"].is_unique else "trials"
-    counts = " + ".join(str(len(group)) for group in _groups(data, measure, names))
-    missing = int(data[measure].isna().sum())
-    return f"{counts} {unit}" + (f" ({missing} more lack the measure)" if missing else "")
+    counts = " + ".join(str(len(values_of(data, measure, name))) for name in names)
+    if missing := data[measure].isna().sum():
+        return f"{counts} {unit} ({missing} more lack the measure)"
+    return f"{counts} {unit}"
 
 
-def _pair(
-    data: pd.DataFrame, measure: str, first: str, second: str, alternative: Alternative
-) -> tuple[str, str, str]:
-    sides = "two-sided" if alternative == "two-sided" else "one-sided"
-    return f"{first} {_SIGNS[alternative]} {second}", sides, sizes(data, measure, [first, second])
+def pair_result(
+    data: pd.DataFrame, measure: str, first: str, second: str, test: PairTest
+) -> Result:
+    """t and d are signed as first minus second. A is the chance that the second is ahead."""
+    x, y = values_of(data, measure, first), values_of(data, measure, second)
+    row = test(x, y).iloc[0]
+    heading = (
+        f"{first} {_SIGNS[row['alternative']]} {second}",
+        "two-sided" if row["alternative"] == "two-sided" else "one-sided",
+        sizes(data, measure, [first, second]),
+    )
+    if "U_val" in row:
+        u, p = row["U_val"], row["p_val"]
+        a = 1 - u / (len(x) * len(y))
+        return Result("Mann-Whitney", *heading, f"U of {first}", u, np.nan, p, f"A of {second}", a)
+    t, df, p = row["T"], row["dof"], row["p_val"]
+    d = np.copysign(row["cohen_d"], t)
+    return Result("t test", *heading, f"t of {first} - {second}", t, df, p, "d", d)
+
+
+def pairs_table(
+    data: pd.DataFrame, measure: str, pairs: Iterable[tuple[str, str]], test: PairTest
+) -> pd.DataFrame:
+    """`test` for each pair of conditions. `p_holm` allows for the number of pairs."""
+    results = {pair: pair_result(data, measure, *pair, test) for pair in pairs}
+    table = results_table(results, "group", "against")
+    return table.assign(p_holm=multipletests(table["p"].fillna(1), method="holm")[1])
+
+
+def omnibus_table(people: pd.DataFrame, anova: pd.DataFrame, kruskal: pd.DataFrame) -> pd.DataFrame:
+    """Each group's normality of scores, then pingouin's `anova` and `kruskal` of them."""
+    spread = people.groupby("condition")["score"].nunique()
+    tests = {
+        f"normality of {name}": _shapiro_wilk(people, "score", name)
+        for name in conditions(people)
+        if spread[name] > 1
+    }
+    f, between, within, p = anova.iloc[0][["F", "ddof1", "ddof2", "p_unc"]]
+    tests["anova"] = _f_result("one-way ANOVA", _omnibus(people, "score"), f, between, within, p)
+    tests["ranks"] = kruskal_result(people, "score", kruskal)
+    return results_table(tests, "question")
 
 
 def _omnibus(data: pd.DataFrame, measure: str) -> tuple[str, str, str]:
     return ", ".join(conditions(data)), "any difference", sizes(data, measure, conditions(data))
 
 
-def mann_whitney(
-    data: pd.DataFrame, measure: str, first: str, second: str, alternative: Alternative
-) -> Result:
-    """The first group's U. A is the chance that a value of the second beats one of the first."""
-    x, y = _groups(data, measure, [first, second])
-    u, p = stats.mannwhitneyu(x, y, alternative=alternative, method="asymptotic")
-    heading = _pair(data, measure, first, second, alternative)
-    a = 1 - u / (len(x) * len(y))
-    return Result("Mann-Whitney", *heading, f"U of {first}", u, np.nan, p, f"A of {second}", a)
-
-
-def t_test(
-    data: pd.DataFrame, measure: str, first: str, second: str, alternative: Alternative
-) -> Result:
-    """Student's t and Cohen's d, both with the pooled SD and signed as first minus second."""
-    x, y = _groups(data, measure, [first, second])
-    test = stats.ttest_ind(x, y, alternative=alternative)
-    d = pingouin.compute_effsize(x, y, eftype="cohen")
-    heading = _pair(data, measure, first, second, alternative)
-    statistic = f"t of {first} - {second}"
-    return Result("t test", *heading, statistic, test.statistic, test.df, test.pvalue, "d", d)
-
-
-def wilcoxon(data: pd.DataFrame, measure: str, first: str, second: str) -> Result:
-    """The signed-rank test on those who have a row in both conditions."""
-    wide = data.pivot(index="participant", columns="condition", values=measure)
-    pairs = wide[[first, second]].dropna()
-    gains = (pairs[second] - pairs[first]).round(10)
-    test = pingouin.wilcoxon(gains).iloc[0]
-    n = f"{len(pairs)} people ({len(wide) - len(pairs)} more lack one of the two)"
-    heading = ("Wilcoxon", f"{first} vs {second}", "two-sided", n, "smaller rank sum W")
-    return Result(*heading, test["W_val"], np.nan, test["p_val"], f"r of {second}", test["RBC"])
-
-
-def correlation(data: pd.DataFrame, first: str, second: str) -> Result:
-    pairs = data[[first, second]].dropna()
-    r, p = stats.pearsonr(pairs[first], pairs[second])
-    heading = ("Pearson", f"{first} with {second}", "two-sided", f"{len(pairs)} people")
-    return Result(*heading, "r", r, len(pairs) - 2, p, "r", r)
-
-
-def shapiro_wilk(data: pd.DataFrame, measure: str, condition: str) -> Result:
-    (x,) = _groups(data, measure, [condition])
-    w, p = stats.shapiro(x)
+def _shapiro_wilk(data: pd.DataFrame, measure: str, condition: str) -> Result:
+    x = values_of(data, measure, condition)
+    w, p = stats.shapiro(x)  # pingouin's `normality` passes over a group of three
     heading = (f"{condition} vs normal", "any difference", sizes(data, measure, [condition]))
     return Result("Shapiro-Wilk", *heading, "W", w, len(x) - 1, p, "1 - W", 1 - w)
-
-
-def anova(data: pd.DataFrame, measure: str) -> Result:
-    """One-way ANOVA. `df` is that of the residuals."""
-    groups = _groups(data, measure, conditions(data))
-    f, p = stats.f_oneway(*groups)
-    between, within = len(groups) - 1, sum(map(len, groups)) - len(groups)
-    return _f_result("one-way ANOVA", _omnibus(data, measure), f, between, within, p)
 
 
 def _f_result(
@@ -129,12 +116,13 @@ def _f_result(
     return Result(test, *heading, f"F({between:g}, df)", f, within, p, "partial eta squared", eta)
 
 
-def kruskal_wallis(data: pd.DataFrame, measure: str) -> Result:
-    groups = _groups(data, measure, conditions(data))
-    h, p = stats.kruskal(*groups)
-    size = h / (sum(map(len, groups)) - 1)
-    heading = _omnibus(data, measure)
-    return Result("Kruskal-Wallis", *heading, "H", h, len(groups) - 1, p, "epsilon squared", size)
+def kruskal_result(data: pd.DataFrame, measure: str, kruskal: pd.DataFrame) -> Result:
+    """pingouin's `kruskal` of the measure, with its effect size."""
+    h, df, p = kruskal.iloc[0][["H", "ddof1", "p_unc"]]
+    size = h / (data[measure].count() - 1)
+    return Result(
+        "Kruskal-Wallis", *_omnibus(data, measure), "H", h, df, p, "epsilon squared", size
+    )
 
 
 def chi_square(data: pd.DataFrame, measure: str) -> Result:

@@ -1,6 +1,6 @@
-"""Mehta et al.'s tutor experiments as trial tables."""
+"""psiTurk exports in the layouts of Mehta et al.'s two tutor experiments, as trial tables."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
@@ -9,60 +9,42 @@ import pandas as pd
 
 from thumbrule.studies import cells, flight
 from thumbrule.studies.psiturk import Record, Session, read_export
-from thumbrule.studies.sample import Sample, Unavailable, is_female, load
-from thumbrule.studies.tables import Column, read_table, read_text
-
-PRELIMINARY_TOTALS = "mehta2022/analysis/experiment_data/sum.csv"
-PRELIMINARY_TRIALS = "mehta2022/analysis/experiment_data/rsd_final_trials.csv"
-PILOT_TRIALS = "mehta2022/analysis/experiment_data/rsd_third_trials.csv"
-RISKY_RUNS = {
-    cost: [
-        f"mehta2022/analysis/exp_data/riskychoice_main_high_{cost}{ending}"
-        for ending in (".csv", ".txt", "cr.csv")
-    ]
-    for cost in (1, 2)
-}
+from thumbrule.studies.sample import Sample, is_female
 
 CONDITIONS = {0: "control", 1: "non_robust", 2: "robust", 3: "no_help"}
-FLIGHT_TEST_TRIALS = 15
 RISKY_TEST_TRIALS = 10
 PROBABILITY_CELLS = ("0", "1", "2", "3")
 
 
-def preliminary_totals(manifest: Path) -> pd.DataFrame | Unavailable:
-    return load(manifest, [PRELIMINARY_TOTALS], read_totals)
-
-
-def preliminary_trials(manifest: Path) -> Sample | Unavailable:
-    return load(manifest, [PRELIMINARY_TRIALS], read_flight_export)
-
-
-def pilot_trials(manifest: Path) -> Sample | Unavailable:
-    return load(manifest, [PILOT_TRIALS], read_flight_export)
-
-
-def risky_experiment(manifest: Path) -> Sample | Unavailable:
-    return load(manifest, [name for run in RISKY_RUNS.values() for name in run], read_risky_runs)
-
-
-def risky_base_pay(manifest: Path) -> pd.Series | Unavailable:
-    return load(manifest, [run[-1] for run in RISKY_RUNS.values()], read_base_pay)
-
-
-def read_totals(path: Path) -> pd.DataFrame:
-    """A row per person of the preliminary study. Only a mirror's copy has the column `excluded`."""
-    columns = {
-        "condition": Column(lambda cell: CONDITIONS[cells.whole_number(cell)], required=True),
-        "score": Column(cells.number, required=True),
-        "excluded": Column(cells.flag),
-    }
-    rows = read_table(path, columns).reset_index(drop=True)
-    return rows.assign(participant=rows.index + 1, score=rows["score"] / FLIGHT_TEST_TRIALS)
-
-
 def read_flight_export(path: str | Path) -> Sample:
-    """A psiTurk export of the Flight Planning experiment, with its test trials."""
-    return read_export(Path(path), _flight_session)
+    """A psiTurk export of the Flight Planning experiment, with its test trials.
+
+    Parameters
+    ----------
+    path : str or Path
+        The export, with a line per assignment.
+
+    Returns
+    -------
+    Sample
+        The completed assignments. Its `ledger()` counts every other line.
+
+    Examples
+    --------
+    >>> import csv, json
+    >>> screen = {"block": "test_main", "score": 72, "path": [0, 1, 4, 8]}
+    >>> screen["stateRewards"] = ["", 48, -2, 4, 24, -1, -8, -8, 2, -48]
+    >>> screen["queries"] = {"click": {"state": {"target": [4, 1]}}}
+    >>> session = {"questiondata": {"condition": 2}, "data": [{"trialdata": screen}]}
+    >>> line = {"uniqueid": "w:a", "workerid": "w", "hitid": "h", "status": 4}
+    >>> line |= {"beginhit": "2022-01-01 10:00", "endhit": "2022-01-01 10:10"}
+    >>> line["datastring"] = json.dumps(session)
+    >>> with open("export.csv", "w", newline="") as file:
+    ...     csv.writer(file).writerows([line.keys(), line.values()])
+    >>> read_flight_export("export.csv").trials[["condition", "score", "clicks"]].values.tolist()
+    [['robust', 72.0, ('4', '1')]]
+    """
+    return read_export(path, _flight_session)
 
 
 def _condition(session: Session) -> str:
@@ -93,8 +75,37 @@ def read_risky_export(
     hits: Collection[str] | None = None,
     workers: Collection[str] | None = None,
 ) -> Sample:
-    """A psiTurk export of the risky-choice experiment, run at one cost per click."""
-    sample = read_export(Path(path), partial(_risky_session, click_cost=click_cost), hits, workers)
+    """A psiTurk export of the risky-choice experiment, run at one cost per click.
+
+    Parameters
+    ----------
+    path : str or Path
+        The export, with a line per assignment.
+    click_cost : float
+        What one click cost in this run.
+    hits, workers : collection of str, optional
+        Keep only the assignments with these ids.
+
+    Returns
+    -------
+    Sample
+        Each completed assignment's first ten test trials. Its `ledger()` counts the rest.
+
+    Examples
+    --------
+    >>> import csv, json
+    >>> screen = {"trial_id": "test_1", "clicks": [0], "click_cost": 1, "choice_index": 0}
+    >>> screen |= {"probabilities": [0.5, 0.5], "payoff_matrix": [[10], [30]], "net_payoff": 9}
+    >>> session = {"questiondata": {"condition": 2}, "data": [{"trialdata": screen}]}
+    >>> line = {"uniqueid": "w:a", "workerid": "w", "hitid": "h", "status": 4}
+    >>> line |= {"beginhit": "2022-01-01 10:00", "endhit": "2022-01-01 10:10"}
+    >>> line["datastring"] = json.dumps(session)
+    >>> with open("export.csv", "w", newline="") as file:
+    ...     csv.writer(file).writerows([line.keys(), line.values()])
+    >>> read_risky_export("export.csv", click_cost=1).trials["expected_score"].tolist()
+    [19.0]
+    """
+    sample = read_export(path, partial(_risky_session, click_cost=click_cost), hits, workers)
     surplus = sample.trials["trial"] > RISKY_TEST_TRIALS
     return sample.without_trials(surplus, f"after the first {RISKY_TEST_TRIALS} test trials")
 
@@ -125,33 +136,3 @@ def _risky_trial(screen: Record) -> Record:
         "choice": (str(gamble),),
         "key_nodes": PROBABILITY_CELLS,
     }
-
-
-def read_risky_runs(*paths: Path) -> Sample:
-    """Both runs, from each one's export, list of HITs and CloudResearch list of workers."""
-    runs = []
-    for cost, export, hits, workers in zip(RISKY_RUNS, paths[::3], paths[1::3], paths[2::3]):
-        listed = read_table(workers, {"amazonidentifier": Column(cells.text, required=True)})
-        allowed = set(read_text(hits).split()), set(listed["amazonidentifier"])
-        runs.append(read_risky_export(export, cost, *allowed))
-    return _joined(runs, [f"${cost} run" for cost in RISKY_RUNS])
-
-
-def _joined(samples: Sequence[Sample], names: Sequence[str]) -> Sample:
-    starts = np.cumsum([0, *(len(sample.people) for sample in samples)])
-    trials = [
-        s.trials.assign(participant=s.trials["participant"] + n) for s, n in zip(samples, starts)
-    ]
-    people = [s.people.set_axis(s.people.index + n) for s, n in zip(samples, starts)]
-    dropped = [
-        step._replace(where=f"{name} {step.where}".strip())
-        for sample, name in zip(samples, names)
-        for step in sample.dropped
-    ]
-    return Sample(pd.concat(trials, ignore_index=True), pd.concat(people), tuple(dropped))
-
-
-def read_base_pay(*worker_lists: Path) -> pd.Series:
-    """The number of workers who were paid each amount."""
-    column = {"amountpaid": Column(lambda cell: cells.number(cell.lstrip("$")), required=True)}
-    return pd.concat(read_table(path, column) for path in worker_lists)["amountpaid"].value_counts()

@@ -13,10 +13,10 @@ from scipy import stats
 from statsmodels.regression.mixed_linear_model import MixedLM
 from statsmodels.tools.numdiff import approx_fprime, approx_hess3
 
-from thumbrule.studies.inference import Result, sizes
+from thumbrule.studies.inference import Result, results_table, sizes
 
 
-def trial_model(trials: pd.DataFrame, measure: str, names: Sequence[str]) -> dict[str, Result]:
+def trial_model(trials: pd.DataFrame, measure: str, names: Sequence[str]) -> pd.DataFrame:
     """Test each term: `trial` is the first condition's slope, and `b vs a` a lead at trial 0.
 
     A measure that is always 0 or 1 gets a logistic model, and any other a linear one.
@@ -26,11 +26,13 @@ def trial_model(trials: pd.DataFrame, measure: str, names: Sequence[str]) -> dic
     trials = trials.sort_values(["participant", "trial"])
     design = pd.DataFrame({"intercept": 1.0, "trial": trials["trial"]})
     for name in names[1:]:
-        design[f"{name} vs {names[0]}"] = member = trials["condition"] == name
-        design[f"trial x {name}"] = member * trials["trial"]
+        member = trials["condition"] == name
+        design[f"{name} vs {names[0]}"] = member
+        design[f"trial x {name}"] = trials["trial"].where(member, 0)
     y, person = trials[measure].to_numpy(float), pd.factorize(trials["participant"])[0]
     is_binary = set(y) == {0, 1}
-    beta, se, df = (_logistic if is_binary else _linear)(y, design.to_numpy(float), person)
+    fit = _logistic if is_binary else _linear
+    beta, se, df = fit(y, design.to_numpy(float), person)
     p = 2 * stats.t.sf(abs(beta / se), df)
     results = {}
     for i, term in enumerate(design.columns):
@@ -46,7 +48,7 @@ def trial_model(trials: pd.DataFrame, measure: str, names: Sequence[str]) -> dic
             effect="beta",
             effect_size=beta[i],
         )
-    return results
+    return results_table(results, "term")
 
 
 def _logistic(y: np.ndarray, x: np.ndarray, person: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -103,7 +105,7 @@ class _RandomIntercept:
         """[X y]' V^-1 [X y], where V is the covariance of the trials."""
         between, within = sds**2
         shrinkage = between / (within + self.counts * between)
-        return (self.products - (self.sums.T * shrinkage) @ self.sums) / within
+        return np.asarray(self.products - (self.sums.T * shrinkage) @ self.sums) / float(within)
 
     def coefficient_variances(self, sds: np.ndarray) -> np.ndarray:
         return np.diag(np.linalg.inv(self._weighted_products(sds)[:-1, :-1]))

@@ -38,15 +38,43 @@ class _Unusable(Exception):
 
 
 def read_export(
-    path: Path,
+    path: str | Path,
     read_session: SessionReader,
     hits: Collection[str] | None = None,
     workers: Collection[str] | None = None,
 ) -> Sample:
     """The completed assignments, of these `hits` and `workers` if given.
 
-    The sample's ledger counts every other line, and names it by its number.
+    Parameters
+    ----------
+    path : str or Path
+        The export, with a line per assignment.
+    read_session : callable
+        From a `Session` to a record of the person, with their `condition`, and one per trial.
+    hits, workers : collection of str, optional
+        Keep only the assignments with these ids.
+
+    Returns
+    -------
+    Sample
+        Its `ledger()` counts every other line, and names it by its number.
+
+    Examples
+    --------
+    >>> import csv, json
+    >>> screen = {"points": 7}
+    >>> session = {"questiondata": {"condition": 2}, "data": [{"trialdata": screen}]}
+    >>> line = {"uniqueid": "w:a", "workerid": "w", "hitid": "h", "status": 4}
+    >>> line |= {"beginhit": "2022-01-01 10:00", "endhit": "2022-01-01 10:10"}
+    >>> line["datastring"] = json.dumps(session)
+    >>> with open("export.csv", "w", newline="") as file:
+    ...     csv.writer(file).writerows([line.keys(), line.values()])
+    >>> def read_session(session):
+    ...     return {"condition": "aid"}, [{"score": s["points"]} for s in session.screens]
+    >>> read_export("export.csv", read_session).trials.values.tolist()
+    [[1, 'aid', 1, 7]]
     """
+    path = Path(path)
     # A record never spans lines, so one that is cut off cannot swallow those after it.
     first, *lines = read_text(path).split("\n")
     header = [name.strip().lower() for name in next(csv.reader([first]), [])]

@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import pandas as pd
-
-from thumbrule.errors import InputError
-from thumbrule.studies.download import verified_files
-
-T = TypeVar("T")
 
 # Baselines come first, so that a model's terms and a contrast's sign read as "the gain from help".
 CONDITION_ORDER = (
@@ -63,6 +57,14 @@ class Sample:
         step = Dropped(reason, int(leaves.sum()), int(lost.sum()))
         return Sample(self.trials[~lost], self.people[~leaves], (*self.dropped, step))
 
+    def excluding(self, rules: Mapping[str, pd.Series | None]) -> Sample:
+        """Apply `without_people` for each reason in turn. None is a rule that lacks its data."""
+        sample = self
+        for reason, excluded in rules.items():
+            if excluded is not None:
+                sample = sample.without_people(excluded, reason)
+        return sample
+
     def without_trials(self, excluded: pd.Series, reason: str) -> Sample:
         step = Dropped(reason, trials=int(excluded.sum()))
         return replace(self, trials=self.trials[~excluded], dropped=(*self.dropped, step))
@@ -88,32 +90,6 @@ class Sample:
         return pd.DataFrame([read, *left_out, kept]).set_index("reason").rename_axis("step")
 
 
-@dataclass(frozen=True, repr=False)
-class Unavailable:
-    """Stands in for data that could not be had."""
-
-    why: str
-
-    def __repr__(self) -> str:
-        return self.why
-
-
-def available(data: object) -> bool:
-    return not isinstance(data, Unavailable)
-
-
-def load(manifest: Path, names: Sequence[str], read: Callable[..., T]) -> T | Unavailable:
-    """`read(*files)` on downloaded files, or the reason why that cannot be done."""
-    paths = verified_files(manifest, names)
-    if paths is None:
-        others = " and the files beside it" if len(names) > 1 else ""
-        return Unavailable(f"Needs {Path(names[0]).name}{others}: public, but not fetched.")
-    try:
-        return read(*paths)
-    except InputError as error:
-        return Unavailable(f"The data were fetched, but could not be read: {error}")
-
-
 def conditions(table: pd.DataFrame) -> list[str]:
     """The table's conditions: the known ones in their order, then the others by name."""
     present = set(table["condition"])
@@ -137,16 +113,18 @@ def describe(people: pd.DataFrame, measures: Sequence[str], *by: str) -> pd.Data
     return groups.agg(n="count", mean="mean", sd="std", se="sem", median="median")
 
 
-def demographics(people: pd.DataFrame) -> dict[str, Any]:
-    """Who took part. Missing answers are left out of each figure."""
-    return {
-        "n": len(people),
-        "age_mean": people["age"].mean(),
-        "age_min": people["age"].min(),
-        "age_max": people["age"].max(),
-        "n_female": int(people["female"].sum()),
-        "minutes": people["minutes"].mean(),
-    }
+def demographics(people: pd.DataFrame) -> pd.DataFrame:
+    """Who took part, in each condition and in "all". Missing answers are left out of a figure."""
+    groups = pd.concat([people, people.assign(condition="all")]).groupby("condition")
+    table = groups.agg(
+        n=("age", "size"),
+        age_mean=("age", "mean"),
+        age_min=("age", "min"),
+        age_max=("age", "max"),
+        n_female=("female", "sum"),
+        minutes=("minutes", "mean"),
+    )
+    return table.loc[[*conditions(people), "all"]]
 
 
 def is_female(answer: object) -> bool:

@@ -69,7 +69,22 @@ def read_trials(path: str | Path) -> Sample:
 
 
 def write_trials(path: str | Path, trials: pd.DataFrame) -> None:
-    """Save a trial table so that `read_trials` gives it back."""
+    """Save a trial table so that `read_trials` gives it back.
+
+    Parameters
+    ----------
+    path : str or Path
+        The CSV file to write.
+    trials : pandas.DataFrame
+        A row per person and trial. Columns that the trial table doesn't have are left out.
+
+    Examples
+    --------
+    >>> row = {"participant": "a", "condition": "aid", "trial": 1, "score": 3, "clicks": ("north",)}
+    >>> write_trials("trials.csv", pd.DataFrame([row]))
+    >>> read_trials("trials.csv").trials["clicks"].tolist()
+    [('north',)]
+    """
     table = trials[[name for name in COLUMNS if name in trials]].assign(format=FORMAT)
     for name in table.columns.intersection(["clicks", "choice", "values", "key_nodes"]):
         table[name] = table[name].map(json.dumps, na_action="ignore")

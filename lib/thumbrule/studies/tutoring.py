@@ -1,18 +1,22 @@
-"""Mehta et al.'s analysis of a tutor experiment, for any trial table with separate groups.
+"""The analysis of one task of a tutor experiment, for any trial table with separate groups.
 
-Where the paper counts each trial as a person, a table has both units: `trials` and `people`.
+Where a test could count each trial as a person, a table has both units: `trials` and `people`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 import pandas as pd
-from statsmodels.stats.multitest import multipletests
+import pingouin as pg
+from scipy import stats
 
 from thumbrule.studies import flight, inference
-from thumbrule.studies.exclusions import without_idle, without_inattentive
-from thumbrule.studies.inference import results_table
+from thumbrule.studies.exclusions import idle_share, inattentive
+from thumbrule.studies.inference import omnibus_table, pairs_table, results_table
 from thumbrule.studies.measures import far_sightedness
 from thumbrule.studies.sample import Sample, conditions, describe, person_means
 
@@ -27,6 +31,12 @@ class Analysis:
     sample: Sample
     people: pd.DataFrame
     tables: dict[str, pd.DataFrame]
+
+    @classmethod
+    def of(cls, sample: Sample) -> Analysis:
+        """The sample with every measure that its columns allow, and no tables yet."""
+        measured = replace(sample, trials=with_measures(sample.trials))
+        return cls(measured, per_person(measured.trials), {}).with_tables({})
 
     @property
     def trials(self) -> pd.DataFrame:
@@ -50,7 +60,29 @@ class Analysis:
         """The measures of strategy that the data allow, and the score."""
         return [name for name in ("fsq", "agreement", "score") if name in self.people]
 
-    def with_tables(self, tables: Mapping[str, pd.DataFrame]) -> "Analysis":
+    @property
+    def measures(self) -> list[str]:
+        return list(self.people.columns.intersection([*MEASURES, "quotient"]))
+
+    @property
+    def testable_measures(self) -> list[str]:
+        """The measures on which all the conditions can be compared."""
+        present = [name for name in MEASURES if name in self.people]
+        return [name for name in present if testable(self.people, name) == self.conditions]
+
+    @property
+    def testable_scores(self) -> list[str]:
+        return [name for name in self.testable_measures if name in ("score", "expected_score")]
+
+    def large_groups(self) -> Analysis:
+        """Only the conditions that are large enough to test. It has nobody if there are none."""
+        small = ~self.sample.people["condition"].isin(testable(self.people))
+        sample = self.sample.without_people(small, "in a group that can't be tested")
+        return Analysis(
+            sample, self.people[self.people["participant"].isin(sample.people.index)], {}
+        )
+
+    def with_tables(self, tables: Mapping[str, pd.DataFrame]) -> Analysis:
         """Add tables. Those about simulated people say so in every row."""
         stamp = {"simulated": True} if self.simulated else {}
         stamped = {name: table.assign(**stamp) for name, table in tables.items()}
@@ -59,23 +91,25 @@ class Analysis:
 
 def analyse(sample: Sample, exclude_idle: bool = True) -> Analysis:
     """Exclusions, group summaries and tests of one task."""
-    attentive = _test_trials(sample)
-    sample = without_idle(attentive) if exclude_idle else attentive
-    sample = Sample(with_measures(sample.trials), sample.people, sample.dropped)
-    people = _people(sample.trials)
-    tables = {"sample": sample.ledger()}
-    if len(people):
-        tables["groups"] = describe(people, people.columns.intersection([*MEASURES, "quotient"]))
-    if "quotient" in people and len(people) < len(attentive.people):
-        # The paper takes its quotients before it leaves out those who hardly clicked.
-        everyone = _people(with_measures(attentive.trials))
+    with_idle = kept = _test_trials(sample)
+    if exclude_idle and "clicks" in kept.trials:
+        idle = idle_share(kept.trials) > 0.5
+        kept = kept.without_people(idle, "no click on more than half of the trials")
+    analysis = Analysis.of(kept)
+    tables = {"sample": kept.ledger()}
+    if len(analysis.people):
+        tables["groups"] = describe(analysis.people, analysis.measures)
+    if "quotient" in analysis.people and len(kept.people) < len(with_idle.people):
+        everyone = Analysis.of(with_idle).people
         if "quotient" in everyone:
             tables["quotients_with_idle"] = describe(everyone, ["quotient"])
-    return Analysis(sample, people, {}).with_tables(tables | _tests(sample.trials, people))
+    if testable(analysis.people):
+        tables |= _tests(analysis.large_groups())
+    return analysis.with_tables(tables)
 
 
 def _test_trials(sample: Sample) -> Sample:
-    sample = without_inattentive(sample)
+    sample = sample.excluding({"said that they did not attend or try": inattentive(sample.trials)})
     if "block" in sample.trials:
         sample = sample.without_trials(sample.trials["block"] != "test", "not a test trial")
     return sample.without_absentees("no test trial")
@@ -104,7 +138,8 @@ def _is_bare_flight(trials: pd.DataFrame) -> bool:
     return all(isinstance(v, dict) and v.keys() == flight.NODES for v in trials["values"])
 
 
-def _people(trials: pd.DataFrame) -> pd.DataFrame:
+def per_person(trials: pd.DataFrame) -> pd.DataFrame:
+    """Each person's mean of every measure that the trials have, and their quotient."""
     people = person_means(
         trials, trials.columns.intersection([*MEASURES, "benchmark", "click_cost"])
     )
@@ -122,91 +157,74 @@ def testable(people: pd.DataFrame, measure: str = "score") -> list[str]:
     return names if len(names) > 1 and varies.any() else []
 
 
-def _tests(trials: pd.DataFrame, people: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    if not (names := testable(people)):
-        return {}
-    trials, people = (table[table["condition"].isin(names)] for table in (trials, people))
-    usable = [m for m in MEASURES if m in people and testable(people, m) == names]
-    scores = [measure for measure in usable if measure in ("score", "expected_score")]
-    tables = {
-        "omnibus": omnibus_tests(people),
-        "contrasts": pd.concat({m: contrasts(people, m) for m in scores}, names=["measure"]),
-        "rank_tests": rank_tests(people, usable),
-        "models": pd.concat(
-            {m: anova_models(trials, people, m) for m in scores}, names=["measure"]
-        ),
+def _tests(analysis: Analysis) -> dict[str, pd.DataFrame]:
+    people, scores = analysis.people, analysis.testable_scores
+    u_test = partial(pg.mwu, method="asymptotic")
+    by_measure = {
+        "contrasts": {measure: _contrasts(people, measure) for measure in scores},
+        "rank_tests": {
+            measure: pairs_table(people, measure, combinations(analysis.conditions, 2), u_test)
+            for measure in analysis.testable_measures
+        },
+        "models": {measure: anova_models(analysis, measure) for measure in scores},
     }
-    if clicks := _click_tests(trials, people, usable):
-        tables["clicks"] = results_table(clicks, "measure", "unit")
+    anova = pg.anova(people, dv="score", between="condition")
+    kruskal = pg.kruskal(people, dv="score", between="condition")
+    tables = {"omnibus": omnibus_table(people, anova, kruskal)}
+    tables |= {name: pd.concat(parts, names=["measure"]) for name, parts in by_measure.items()}
+    if len(clicks := click_tests(analysis)):
+        tables["clicks"] = clicks
     return tables
 
 
-def omnibus_tests(people: pd.DataFrame) -> pd.DataFrame:
-    """Each group's normality, and whether the groups' scores differ at all."""
-    spread = people.groupby("condition")["score"].nunique()
-    tests = {
-        f"normality of {name}": inference.shapiro_wilk(people, "score", name)
-        for name in conditions(people)
-        if spread[name] > 1
-    }
-    tests["anova"] = inference.anova(people, "score")
-    tests["ranks"] = inference.kruskal_wallis(people, "score")
-    return results_table(tests, "question")
+def pairs_with_spread(people: pd.DataFrame, measure: str) -> list[tuple[str, str]]:
+    """Each condition against each earlier one, unless neither varies: a t test needs spread."""
+    varies = people.groupby("condition")[measure].nunique() > 1
+    return [(b, a) for a, b in combinations(conditions(people), 2) if varies[a] or varies[b]]
 
 
-def contrasts(people: pd.DataFrame, measure: str = "score") -> pd.DataFrame:
-    """A two-sided t test for each pair of groups with any spread, with Holm's correction.
-
-    The paper halves each p whatever the sign, and its d uses the groups' population variances.
-    """
+def _contrasts(people: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Mehta et al. halve each p whatever the sign, and their d uses population variances."""
+    pairs = pairs_with_spread(people, measure)
+    table = pairs_table(people, measure, pairs, partial(pg.ttest, correction=False))
     groups = people.groupby("condition")[measure]
     mean, variance = groups.mean(), groups.var(ddof=0)
-    pairs = [(b, a) for a, b in combinations(conditions(people), 2) if variance[a] or variance[b]]
-    tests = {pair: inference.t_test(people, measure, *pair, "two-sided") for pair in pairs}
-    table = _with_holm(results_table(tests, "group", "against"))
     d = [abs(mean[a] - mean[b]) / ((variance[a] + variance[b]) / 2) ** 0.5 for a, b in pairs]
     return table.assign(p_as_published=table["p"] / 2, d_as_published=d)
 
 
-def rank_tests(people: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
-    """Becker et al.'s test for each measure and pair of groups, here two-sided and corrected."""
-    tables = {}
-    for measure in measures:
-        pairs = combinations(conditions(people), 2)
-        tests = {
-            pair: inference.mann_whitney(people, measure, *pair, "two-sided") for pair in pairs
-        }
-        tables[measure] = _with_holm(results_table(tests, "group", "against"))
-    return pd.concat(tables, names=["measure"])
-
-
-def _with_holm(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(p_holm=multipletests(table["p"].fillna(1), method="holm")[1])
-
-
-def anova_models(trials: pd.DataFrame, people: pd.DataFrame, measure: str) -> pd.DataFrame:
+def anova_models(analysis: Analysis, measure: str) -> pd.DataFrame:
     """Each group against the first, then the last two alone, crossed with click cost."""
-    names = conditions(people)
-    models = {"all groups": names} | ({"last two": names[-2:]} if len(names) > 2 else {})
+    models = {"all groups": analysis.conditions}
+    if len(analysis.conditions) > 2:
+        models["last two"] = analysis.conditions[-2:]
     tests = {
         (unit, model, term): result
-        for unit, data in (("people", people), ("trials", trials))
+        for unit, data in (("people", analysis.people), ("trials", analysis.trials))
         for model, compared in models.items()
         for term, result in inference.two_way_anova(data, measure, compared).items()
     }
     return results_table(tests, "unit", "model", "term")
 
 
-def _click_tests(
-    trials: pd.DataFrame, people: pd.DataFrame, usable: list[str]
-) -> dict[tuple[str, str], inference.Result]:
+def click_tests(analysis: Analysis) -> pd.DataFrame:
     """Do the groups open every key node as often? Does the robust tutor's group open more?"""
+    people, trials, measures = analysis.people, analysis.trials, analysis.testable_measures
     tests = {}
-    if "all_key_nodes" in usable:
-        tests["all_key_nodes", "people"] = inference.kruskal_wallis(people, "all_key_nodes")
+    if "all_key_nodes" in measures:
+        kruskal = pg.kruskal(people, dv="all_key_nodes", between="condition")
+        tests["all_key_nodes", "people"] = inference.kruskal_result(
+            people, "all_key_nodes", kruskal
+        )
         tests["all_key_nodes", "trials"] = inference.chi_square(trials, "all_key_nodes")
-    if "key_clicks" in usable and {"non_robust", "robust"} <= set(people["condition"]):
+    if "key_clicks" in measures and {"non_robust", "robust"} <= set(analysis.conditions):
         for unit, data in (("people", people), ("trials", trials)):
-            test = inference.mann_whitney(data, "key_clicks", "non_robust", "robust", "less")
+            test = inference.pair_result(data, "key_clicks", "non_robust", "robust", _is_lower)
             tests["key_clicks", unit] = test
-    return tests
+    return results_table(tests, "measure", "unit")
+
+
+def _is_lower(x: pd.Series, y: pd.Series) -> pd.DataFrame:
+    """A one-sided U test. `pingouin.mwu` would hold every pair of trials in memory."""
+    u, p = stats.mannwhitneyu(x, y, alternative="less", method="asymptotic")
+    return pd.DataFrame([{"U_val": u, "p_val": p, "alternative": "less"}])

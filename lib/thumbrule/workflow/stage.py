@@ -294,12 +294,14 @@ class Stage:
         self._save_record()
 
     def finding(self, text: str) -> None:
-        """Add a line to the report's list of findings.
+        """Print a line, and add it to the report's list of findings.
 
         Examples
         --------
         >>> Stage("trial", "default").finding("The groups don't differ.")
+        The groups don't differ.
         """
+        print(text)
         if text not in self._record["findings"]:
             self._record["findings"].append(text)
         self._save_record()

@@ -1,13 +1,15 @@
 """Mehta et al.'s comparison of planning methods, over all of a benchmark's descriptions."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, PositiveInt
 
+from thumbrule.errors import InputError
 from thumbrule.learners.bmps.planning_bmps import BmpsStrategy, train_bmps, train_myopic
 from thumbrule.learners.bmps.weights import Weights
+from thumbrule.papers.limits import check_counts
 from thumbrule.parallel import run_jobs
 from thumbrule.planning.beliefs import draw_boards
 from thumbrule.planning.benchmarks import BENCHMARKS, Benchmark
@@ -17,69 +19,94 @@ from thumbrule.planning.problem import Problem
 from thumbrule.planning.scoring import score, simulated_score
 from thumbrule.planning.simulation import Episodes, play, simulate
 from thumbrule.planning.strategies import RandomStrategy
-from thumbrule.workflow.settings import Settings
 
+KEY = ["task", "method", "robust"]
 METHODS = [(m, r) for m in ("bmps", "exact", "myopic") for r in (True, False)] + [("random", False)]
 
 
-class StrategySettings(Settings):
-    search_calls: PositiveInt
-    training_episodes: PositiveInt
-    p_thresh: float = Field(gt=0, le=1)
-    share_weights: bool
-    random_episodes: int = Field(ge=2)
-
-
-class EpisodeSettings(Settings):
-    flight_episodes: int = Field(ge=2)
-    web_episodes: int = Field(ge=2)
-
-
 def _train_and_score(
-    task: str, names: list[str], method: str, robust: bool, settings: StrategySettings, seed: int
+    task: str,
+    names: list[str],
+    method: str,
+    robust: bool,
+    *,
+    seed: int,
+    search_calls: int,
+    training_episodes: int,
+    p_thresh: float,
+    random_episodes: int,
 ) -> list[dict[str, object]]:
     """Train on the first of some symmetric descriptions, and score on each."""
-    benchmark, rows = BENCHMARKS[task](), []
-    first, episodes = benchmark.problem(names[0]), settings.training_episodes
+    benchmark = BENCHMARKS[task]()
+    problems = {name: benchmark.problem(name) for name in names}
+    first = problems[names[0]]
     learnt: dict[str, float] = {}
-    if method == "bmps":
-        trained = train_bmps(
-            first, robust, seed, settings.search_calls, episodes, settings.p_thresh
-        )
-    elif method == "myopic":
-        trained = train_myopic(first, robust, seed, episodes)
-    for index, name in enumerate(names):
-        problem = benchmark.problem(name)
-        if method == "random":
-            fresh = seed + list(benchmark.descriptions).index(name)
-            policy = RandomStrategy(problem, robust)
-            result = simulated_score(policy, problem, settings.random_episodes, fresh)
-        elif method != "exact":
-            learnt = trained.weights._asdict() | {"p_thresh": trained.features.p_thresh}
-            result = score(
-                BmpsStrategy(problem, robust, trained.weights, learnt["p_thresh"]), problem
-            )
-        elif index == 0 or not robust:  # only a strategy that is misled can lose by a tie
-            result = score(ExactStrategy(problem, robust), problem)
-        row = {"task": task, "description": name, "probability": benchmark.descriptions[name]}
-        rows.append(
-            row
-            | {"method": method, "robust": robust, "score": result.mean, "se": result.se}
-            | learnt
-        )
-    return rows
+    if method == "random":
+        seeds = {name: seed + number for number, name in enumerate(benchmark.descriptions)}
+        scores = {
+            name: simulated_score(RandomStrategy(p, robust), p, random_episodes, seeds[name])
+            for name, p in problems.items()
+        }
+    elif method == "exact" and robust:
+        # Mirror images share their optimum. Only a strategy that is misled can lose by a tie.
+        scores = dict.fromkeys(names, score(ExactStrategy(first, robust), first))
+    elif method == "exact":
+        scores = {name: score(ExactStrategy(p, robust), p) for name, p in problems.items()}
+    else:
+        if method == "bmps":
+            trained = train_bmps(first, robust, seed, search_calls, training_episodes, p_thresh)
+        else:
+            trained = train_myopic(first, robust, seed, training_episodes)
+        learnt = trained.weights._asdict() | {"p_thresh": trained.features.p_thresh}
+        scores = {
+            name: score(BmpsStrategy(p, robust, trained.weights, learnt["p_thresh"]), p)
+            for name, p in problems.items()
+        }
+    return [
+        {
+            "task": task,
+            "description": name,
+            "probability": benchmark.descriptions[name],
+            "method": method,
+            "robust": robust,
+            "score": result.mean,
+            "se": result.se,
+            **learnt,
+        }
+        for name, result in scores.items()
+    ]
 
 
-def score_descriptions(settings: StrategySettings, seed: int) -> pd.DataFrame:
+def score_descriptions(
+    *,
+    seed: int,
+    search_calls: int,
+    training_episodes: int,
+    p_thresh: float,
+    share_weights: bool,
+    random_episodes: int,
+) -> pd.DataFrame:
     """Each method's score in the true environments behind each description, and its weights."""
+    check_counts(1, search_calls=search_calls, training_episodes=training_episodes)
+    check_counts(2, random_episodes=random_episodes)
+    if not 0 < p_thresh <= 1:
+        raise InputError(f"p_thresh must be above 0 and at most 1, not {p_thresh!r}.")
     jobs = []
     for method, robust in METHODS:
         for task, make in BENCHMARKS.items():
             sets = make().symmetric_descriptions()
-            if not settings.share_weights:
+            if not share_weights:
                 sets = [[name] for names in sets for name in names]
-            jobs += [(task, names, method, robust, settings, seed) for names in sets]
-    results = run_jobs(_train_and_score, jobs, "Planning strategies")
+            jobs += [(task, names, method, robust) for names in sets]
+    train_and_score = partial(
+        _train_and_score,
+        seed=seed,
+        search_calls=search_calls,
+        training_episodes=training_episodes,
+        p_thresh=p_thresh,
+        random_episodes=random_episodes,
+    )
+    results = run_jobs(train_and_score, jobs, "Planning strategies")
     return pd.DataFrame([row for rows in results for row in rows])
 
 
@@ -89,21 +116,23 @@ def known_optimum(benchmark: Benchmark) -> float:
     return float(np.mean(values))
 
 
+def over_descriptions(by_description: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    """Each method's expectation of some columns, over the descriptions that it might be given."""
+    weighted = by_description[columns].mul(by_description["probability"], axis="index")
+    return weighted.groupby([by_description[name] for name in KEY]).sum(min_count=1)
+
+
 def overall_scores(by_description: pd.DataFrame) -> pd.DataFrame:
     """Average over descriptions by their probabilities, and set beside the two ceilings."""
-    p = by_description["probability"]
-    weighted = by_description.assign(
-        score=p * by_description["score"], se=(p * by_description["se"]) ** 2
-    )
-    table = weighted.groupby(["task", "method", "robust"], as_index=False)[["score", "se"]].sum()
-    table["se"] **= 0.5
+    # A weighted mean's variance takes each weight twice: once here, and once in the average.
+    variance = by_description["probability"] * by_description["se"] ** 2
+    means = over_descriptions(by_description.assign(variance=variance), ["score", "variance"])
+    table = means[["score"]].assign(se=np.sqrt(means["variance"])).reset_index()
     table.insert(1, "condition", "all")
     bayes = table.query("method == 'exact' and robust").set_index("task")["score"]
     known = {task: known_optimum(BENCHMARKS[task]()) for task in bayes.index}
-    table["bayes_optimum"], table["known_optimum"] = (
-        table["task"].map(bayes),
-        table["task"].map(known),
-    )
+    table["bayes_optimum"] = table["task"].map(bayes)
+    table["known_optimum"] = table["task"].map(known)
     table["share_of_optimum"] = table["score"] / table["bayes_optimum"]
     table["relative_robustness"] = table["score"] / table["known_optimum"]
     return table
@@ -131,6 +160,7 @@ def sample_returns(
     benchmark: Benchmark, strategies: Mapping[str, Policy], episodes: int, rng: np.random.Generator
 ) -> np.ndarray:
     """Returns of independent episodes, each with its own description, environment and board."""
+    check_counts(2, episodes=episodes)
     counts = rng.multinomial(episodes, list(benchmark.descriptions.values()))
     return np.concatenate(
         [

@@ -11,12 +11,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from thumbrule.report.marks import draw_score_bars, mark_click
+from thumbrule.papers.mehta.figures.marks import draw_score_bars, mark_click
 from thumbrule.style import GREEN, GREY, INK, new_figure
 
 if TYPE_CHECKING:
     from thumbrule.risky.games import Games
 
+CHANCE_X = -0.3  # the probabilities stand a little apart from the payoffs
 REFERENCES = {
     "bmps_true": ("BMPS told the true distribution", GREY, ":"),
     "bmps_prior": ("BMPS given only the prior", INK, "-"),
@@ -45,7 +46,7 @@ def _draw_game(axes: Axes, games: Games) -> None:
     task, clicks = games.task, games.history[0, : games.clicks[0]].tolist()
     for cell, value in enumerate(games.seen[0]):
         column, event = divmod(cell, task.events)
-        x = column - 0.3 * (column == 0)
+        x = column if column else CHANCE_X
         colour = "#D9D9D9" if np.isnan(value) else "#EDF2F7"
         axes.add_patch(Rectangle((x - 0.46, event - 0.44), 0.92, 0.88, color=colour))
         if cell in clicks:
@@ -54,7 +55,9 @@ def _draw_game(axes: Axes, games: Games) -> None:
             mark_click(axes, (x, event), clicks.index(cell) + 1)
     chosen = games.choices()[0] + 1
     axes.add_patch(Rectangle((chosen - 0.5, -0.5), 1, task.events, fill=False, ec=GREEN, lw=2.5))
-    axes.set_xticks([-0.3, *range(1, task.gambles + 1)], ["Chance", *range(1, task.gambles + 1)])
+    axes.set_xticks(
+        [CHANCE_X, *range(1, task.gambles + 1)], ["Chance", *range(1, task.gambles + 1)]
+    )
     axes.set_yticks(range(task.events), [f"Event {e + 1}" for e in range(task.events)])
     axes.set(xlim=(-0.9, task.gambles + 0.6), ylim=(task.events - 0.4, -0.6), xlabel="Gamble")
     axes.tick_params(length=0)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from thumbrule.risky.benchmarks import Benchmarks
+from thumbrule.papers.mehta.risky_benchmarks import Benchmarks
 from thumbrule.risky.games import RiskyPolicy, start_games
 from thumbrule.risky.task import CONDITIONS, Task
 

@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from thumbrule.papers.mehta.figures.marks import mark_click
 from thumbrule.planning.io.layout import positions
-from thumbrule.report.marks import mark_click
 from thumbrule.style import GREEN, GREY, INK, new_figure
 
 if TYPE_CHECKING:

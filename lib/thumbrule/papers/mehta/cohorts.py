@@ -6,15 +6,14 @@ trials followed differs between people, and its mean is the cohort's *uptake*.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 from scipy import stats
 
+from thumbrule.errors import InputError
+from thumbrule.papers.limits import check_counts
 from thumbrule.studies.sample import Sample
-from thumbrule.workflow.settings import Settings
 
 HABIT = "habit"
 ALPHA = 0.05
@@ -22,20 +21,12 @@ ALPHA = 0.05
 # What the same people would do on the same trials under their habit and under each tutor: trial
 # tables without a condition, all in the same order, person by person.
 Repertoire = Mapping[str, pd.DataFrame]
-Share = Annotated[float, Field(ge=0, le=1)]
-
-
-class CohortSettings(Settings):
-    flight_group_size: int = Field(ge=4)
-    risky_group_size: int = Field(ge=4)
-    uptake: Share
-    power_uptakes: list[Share] = Field(min_length=1)
-    power_group_sizes: list[Annotated[int, Field(ge=2)]] = Field(min_length=1)
-    power_studies: int = Field(ge=1)
 
 
 def _follows(uptake: float, shape: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
     """[..., person, trial]: whether the trial is played as taught."""
+    if not 0 <= uptake <= 1:
+        raise InputError(f"An uptake is a share from 0 to 1, not {uptake!r}.")
     if uptake in (0, 1):
         return np.full(shape, bool(uptake))
     return rng.random(shape) < rng.beta(uptake, 1 - uptake, (*shape[:-1], 1))
@@ -55,28 +46,30 @@ def cohort(
 
 
 def _scores(trials: pd.DataFrame) -> np.ndarray:
-    return trials["score"].to_numpy(float).reshape(trials["participant"].nunique(), -1)
+    return np.asarray(trials["score"], float).reshape(trials["participant"].nunique(), -1)
 
 
 def power(
-    repertoire: Repertoire, settings: CohortSettings, rng: np.random.Generator
+    repertoire: Repertoire,
+    uptakes: Sequence[float],
+    group_sizes: Sequence[int],
+    studies: int,
+    rng: np.random.Generator,
 ) -> pd.DataFrame:
     """How often a two-sided t test tells the robust tutor's group from an untutored one.
 
     Each study draws its people from the repertoire, with replacement.
     """
     habit, taught = _scores(repertoire[HABIT]), _scores(repertoire["robust"])
+    check_counts(1, studies=studies)
     rows = []
-    for uptake in settings.power_uptakes:
-        for size in settings.power_group_sizes:
-            studies = np.concatenate(
-                [
-                    _studies(habit, taught, uptake, (len(batch), size), rng)
-                    for batch in np.array_split(range(settings.power_studies), 1 + size // 20)
-                    if len(batch)
-                ]
-            )
-            on_people, on_trials, d = studies.mean(axis=0)
+    for uptake in uptakes:
+        for size in group_sizes:
+            check_counts(2, group_size=size)
+            batches = np.array_split(range(studies), 1 + size // 20)  # to bound the memory
+            shapes = [(len(batch), size) for batch in batches if len(batch)]
+            outcomes = [_studies(habit, taught, uptake, shape, rng) for shape in shapes]
+            on_people, on_trials, d = np.concatenate(outcomes).mean(axis=0)
             rows.append((uptake, size, d, on_people, on_trials))
     columns = ["uptake", "group_size", "d", "power", "power_counting_trials"]
     return pd.DataFrame(rows, columns=columns).assign(simulated=True)

@@ -1,21 +1,10 @@
-"""The planning benchmarks' probability tables and scores."""
+"""The methods' scores on a planning benchmark."""
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 
-from thumbrule.report.marks import draw_score_bars
+from thumbrule.papers.mehta.figures.marks import draw_score_bars
 from thumbrule.style import GREY, INK, new_figure
-
-
-def probability_figure(pairs: pd.DataFrame, column: str, label: str) -> Figure:
-    figure, axes = new_figure(size=(6.4, 4.4))
-    names = pairs["true"].unique()
-    table = pairs.pivot(index="true", columns="description", values=column).loc[names, names]
-    sns.heatmap(table, annot=True, fmt=".3f", cmap="Blues", cbar_kws={"label": label}, ax=axes)
-    axes.set(xlabel="Description", ylabel="True environment")
-    axes.tick_params(axis="y", rotation=0)
-    return figure
 
 
 def scores_figure(scores: pd.DataFrame) -> Figure:

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from thumbrule.errors import InputError
+from thumbrule.papers.availability import Unavailable, load
+from thumbrule.papers.becker import agreement
 from thumbrule.studies import cells, measures
-from thumbrule.studies.sample import Sample, Unavailable, is_female, load
+from thumbrule.studies.sample import Sample, is_female
 from thumbrule.studies.tables import Column, read_table
 
 _FOLDER = "becker2022/BehavioralExperiments/02_DNF2LTL_experiments_22"
@@ -84,10 +86,10 @@ def _board_trial(record: Record) -> Record:
     return {
         "task": "board",
         # People only planned in this experiment, so the expected score is the only score.
-        "score": measures.best_seen_total(ROUTES, values, clicks) - len(clicks),
+        "score": agreement.best_seen_total(ROUTES, values, clicks) - len(clicks),
         "clicks": clicks,
         "values": values,
-        "agreement": measures.taught_agreement(ROUTES, values, clicks, TOP_REWARD),
+        "agreement": agreement.taught_agreement(ROUTES, values, clicks, TOP_REWARD),
         "seconds": record["trialTime"] / 1000,
     }
 
@@ -140,7 +142,7 @@ def _far_sighted_trial(
         "levels": tuple(levels[node] for node in clicks),
         "found_best": not best.isdisjoint(clicks),
         "fsq": measures.far_sightedness(clicks, finals),
-        "agreement": measures.far_sighted_agreement(clicks, finals, best),
+        "agreement": agreement.far_sighted_agreement(clicks, finals, best),
     }
 
 
@@ -169,9 +171,8 @@ def _mortgage_trial(record: Record) -> Record:
     best = {str(cell) for cell, rate in enumerate(rates) if rate == 0}
     plan = record["response_plan"]
     costs = np.reshape(rates, (-1, 3)) @ MORTGAGE_YEARS
-    return _far_sighted_trial(
-        record, cells.names(record["response_interest_rate"]), levels, best
-    ) | {
+    clicks = cells.names(record["response_interest_rate"])
+    return _far_sighted_trial(record, clicks, levels, best) | {
         "task": "mortgage",
         "score": float(record["trial_score"] > 0),
         "values": {str(cell): -rate for cell, rate in enumerate(rates)},

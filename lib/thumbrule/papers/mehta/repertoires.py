@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from thumbrule.papers.limits import check_counts
+from thumbrule.papers.mehta.cohorts import HABIT, Repertoire
 from thumbrule.planning.beliefs import draw_boards
 from thumbrule.planning.benchmarks import flight_planning
 from thumbrule.planning.exact.solver import ExactStrategy
@@ -16,7 +18,6 @@ from thumbrule.planning.strategies import PlanningStrategy, demonstrator
 from thumbrule.risky.beliefs import Beliefs
 from thumbrule.risky.games import Chooser, Games, RiskyPolicy, start_games
 from thumbrule.risky.task import STOP, Task
-from thumbrule.studies.cohorts import HABIT, Repertoire
 
 FLIGHT_CONDITIONS, FLIGHT_TRIALS = ("no_help", "practice", "non_robust", "robust"), 15
 RISKY_CONDITIONS, RISKY_TRIALS = ("control", "non_robust", "robust"), 10
@@ -48,6 +49,7 @@ def flight_repertoire(group_size: int, rng: np.random.Generator) -> Repertoire:
 
     The six descriptions differ only in the order of their columns, so one stands for all.
     """
+    check_counts(4, flight_group_size=group_size)
     problem, people = flight_planning().problem("LMH"), group_size * len(FLIGHT_CONDITIONS)
     worlds, probabilities = zip(*problem.worlds())
     known = [problem.known(world) for world in worlds]
@@ -102,6 +104,7 @@ def risky_repertoire(
     rng: np.random.Generator,
 ) -> Repertoire:
     """Each person meets one benchmark and one task. `beliefs` and `policies` are the tutors'."""
+    check_counts(4, risky_group_size=group_size)
     people = group_size * len(RISKY_CONDITIONS) // len(policies)
     beliefs = {HABIT: beliefs["non_robust"], **beliefs}
     tables: dict[str, list[pd.DataFrame]] = {name: [] for name in beliefs}

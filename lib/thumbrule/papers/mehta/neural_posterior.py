@@ -3,18 +3,13 @@
 import numpy as np
 import pandas as pd
 import torch
-from pydantic import Field, PositiveInt
 from torch import nn
 
 from thumbrule.learners.neural.networks import one_thread, seeded
+from thumbrule.papers.limits import check_counts
 from thumbrule.planning.benchmarks import Benchmark
-from thumbrule.workflow.settings import Settings
 
 WIDTH, STEPS = 64, 400
-
-
-class NeuralPosteriorSettings(Settings):
-    examples: list[PositiveInt] = Field(min_length=1)
 
 
 def _encode(benchmark: Benchmark) -> torch.Tensor:
@@ -30,6 +25,7 @@ def neural_posterior(benchmark: Benchmark, examples: int, seed: int = 0) -> pd.D
     The loss is the cross-entropy of sampled (environment, description) pairs. Equal pairs are
     counted and not repeated, so a million examples cost no more than a hundred.
     """
+    check_counts(1, examples=examples)
     joint = benchmark.joint.T[benchmark.joint.any(axis=0)]
     counts = np.random.default_rng(seed).multinomial(examples, joint.ravel() / joint.sum())
     shares, inputs = torch.tensor(counts.reshape(joint.shape) / examples), _encode(benchmark)
@@ -40,7 +36,8 @@ def neural_posterior(benchmark: Benchmark, examples: int, seed: int = 0) -> pd.D
         optimizer = torch.optim.Adam(network.parameters(), lr=0.01, fused=True)
         for _ in range(STEPS):
             optimizer.zero_grad()
-            (-(shares * network(inputs).log_softmax(dim=1)).sum()).backward()
+            loss = -(shares * network(inputs).log_softmax(dim=1)).sum()
+            loss.backward()
             optimizer.step()
         learnt = network(inputs).softmax(dim=1).detach().numpy()
     names = [list(benchmark.descriptions), list(benchmark.environments)]

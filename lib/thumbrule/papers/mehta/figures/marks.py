@@ -2,22 +2,24 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from thumbrule.report.episodes import Z_95
+from thumbrule.papers.mehta.episode_tests import Z_95
 from thumbrule.style import BLUE, METHOD_NAMES, ORANGE, RED
 
 ORDER = ("random", "myopic", "drqn", "meta_rl", "bmps", "best", "exact")
+BARS = {False: (BLUE, "Trusts the description", -0.22), True: (ORANGE, "Robust", 0.22)}
 
 
 def draw_score_bars(axes: Axes, scores: pd.DataFrame) -> None:
     """Each method without and with inference. Error bars are 95% intervals."""
     methods = [method for method in ORDER if method in set(scores["method"])]
-    for robust, colour, label in (False, BLUE, "Trusts the description"), (True, ORANGE, "Robust"):
+    for robust, (colour, label, shift) in BARS.items():
         rows = scores[scores["robust"] == robust]
         paired = rows["method"].map(scores["method"].value_counts()) > 1
-        x = rows["method"].map(methods.index) + paired * (0.22 if robust else -0.22)
+        x = rows["method"].map(methods.index) + np.where(paired, shift, 0)
         errors = Z_95 * rows["se"].where(rows["se"] > 0)
         bars = axes.bar(x, rows["score"], 0.43, yerr=errors, color=colour, label=label)
         # A label goes inside its bar, unless the bar is too short to hold it.

@@ -1,21 +1,24 @@
 """DRQN and meta-RL, robust and not, trained and scored on the three sets of benchmarks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from pydantic import Field, PositiveFloat
 
 from thumbrule.learners.neural.arena import Arena
 from thumbrule.learners.neural.networks import Network
 from thumbrule.learners.neural.planning import PlanningArena, network_strategy
-from thumbrule.learners.neural.recipes import METHODS, recipe_for
+from thumbrule.learners.neural.recipes import METHODS, check_length, recipe_for
 from thumbrule.learners.neural.risky import NetworkPolicy, RiskyArena
 from thumbrule.learners.neural.training import train
-from thumbrule.learners.planning_study import overall_scores
 from thumbrule.learners.risky import RiskyStrategy
+from thumbrule.papers.limits import check_counts
+from thumbrule.papers.mehta.planning_methods import KEY, over_descriptions, overall_scores
+from thumbrule.papers.mehta.risky_benchmarks import SHOWN_BENCHMARK, SHOWN_TASK, Benchmarks
+from thumbrule.papers.mehta.risky_scoring import Entrant, play_benchmarks
 from thumbrule.parallel import run_jobs
 from thumbrule.planning.benchmarks import BENCHMARKS
 from thumbrule.planning.exact.solver import ExactStrategy
@@ -23,21 +26,19 @@ from thumbrule.planning.problem import Problem
 from thumbrule.planning.scoring import Score, exact_score, simulated_score
 from thumbrule.planning.simulation import simulate
 from thumbrule.planning.strategies import PlanningStrategy
-from thumbrule.risky.benchmarks import SHOWN_BENCHMARK, SHOWN_TASK, Benchmarks
-from thumbrule.risky.scoring import Entrant, play_benchmarks
 from thumbrule.risky.task import CONDITIONS, Task
-from thumbrule.workflow.settings import Settings
 
 # The descriptions on which the paper's figures show non-robust DRQN's clicks.
 SHOWN_PLANNING = {"flight": "LMH", "web": "MMH"}
 
 
-class NeuralSettings(Settings):
-    published: bool
-    length: PositiveFloat
-    device: str
-    planning_episodes: int = Field(ge=2)
-    risky_episodes: int = Field(ge=2)
+class RiskyCases(NamedTuple):
+    benchmarks: Benchmarks
+    tasks: list[Task]
+    rows: list[int]
+
+
+Cases = RiskyCases | list[str]  # in planning, the names of descriptions
 
 
 class Outcome(NamedTuple):
@@ -53,7 +54,10 @@ class Run:
     task: str
     method: str
     robust: bool
-    settings: NeuralSettings
+    published: bool
+    length: float
+    device: str
+    test_episodes: int
     seed: int
     checkpoint: Path
 
@@ -67,8 +71,8 @@ class Run:
 
     def train(self, arena: Arena) -> tuple[Network, pd.DataFrame]:
         kind = "risky" if self.task == "risky" else "planning"
-        recipe = recipe_for(self.method, kind, self.settings.published, self.settings.length)
-        network, curve = train(arena, recipe, self.seed, self.settings.device, self.checkpoint)
+        recipe = recipe_for(self.method, kind, self.published, self.length)
+        network, curve = train(arena, recipe, self.seed, self.device, self.checkpoint)
         return network, pd.DataFrame(curve, columns=["episodes", "score"]).assign(**self.key)
 
 
@@ -80,9 +84,9 @@ def _score(strategy: PlanningStrategy, problem: Problem, episodes: int, seed: in
 
 
 def _learn_planning(run: Run, names: list[str]) -> Outcome:
-    benchmark, episodes = BENCHMARKS[run.task](), run.settings.planning_episodes
+    benchmark, episodes = BENCHMARKS[run.task](), run.test_episodes
     problems = {name: benchmark.problem(name) for name in names}
-    arena = PlanningArena(list(problems.values()), run.robust, run.settings.published)
+    arena = PlanningArena(list(problems.values()), run.robust, run.published)
     network, curve = run.train(arena)
     strategies = {name: network_strategy(p, run.robust, network) for name, p in problems.items()}
     records = []
@@ -95,15 +99,14 @@ def _learn_planning(run: Run, names: list[str]) -> Outcome:
         if not run.robust:
             record["as_described"] = _score(strategy, strategy.believed, episodes, seed).mean
         records.append(run.key | record)
-    return Outcome(
-        records, curve, strategies.get(SHOWN_PLANNING[run.task]) if run.is_shown else None
-    )
+    shown = strategies.get(SHOWN_PLANNING[run.task]) if run.is_shown else None
+    return Outcome(records, curve, shown)
 
 
 def _learn_risky(run: Run, benchmarks: Benchmarks, tasks: list[Task], rows: list[int]) -> Outcome:
     entrant = Entrant(run.method, run.robust, "posterior" if run.robust else "description")
-    beliefs, episodes = benchmarks.beliefs(entrant.knowledge), run.settings.risky_episodes
-    network, curve = run.train(RiskyArena(tasks, beliefs.take(rows), run.settings.published))
+    beliefs, episodes = benchmarks.beliefs(entrant.knowledge), run.test_episodes
+    network, curve = run.train(RiskyArena(tasks, beliefs.take(rows), run.published))
     policy, records, shown = NetworkPolicy(network), [], None
     for task in tasks:
         records += play_benchmarks(benchmarks, rows, task, entrant, policy, episodes, run.seed)
@@ -113,17 +116,20 @@ def _learn_risky(run: Run, benchmarks: Benchmarks, tasks: list[Task], rows: list
     return Outcome([run.key | record for record in records], curve, shown)
 
 
-def _learn(run: Run, *cases: Any) -> Outcome:
-    return _learn_risky(run, *cases) if run.task == "risky" else _learn_planning(run, *cases)
+def _learn(run: Run, cases: Cases) -> Outcome:
+    if isinstance(cases, RiskyCases):
+        return _learn_risky(run, cases.benchmarks, cases.tasks, cases.rows)
+    return _learn_planning(run, cases)
 
 
-def _cases(task: str, benchmarks: Benchmarks, shared: bool) -> list[tuple[Any, ...]]:
+def _cases(task: str, benchmarks: Benchmarks, shared: bool) -> Sequence[Cases]:
     """What each network of a task learns: one learns it all, or else each learns one benchmark."""
     if task == "risky":
         conditions = [list(CONDITIONS)] if shared else [[condition] for condition in CONDITIONS]
-        return [(benchmarks, *case) for case in product(conditions, benchmarks.groups(shared))]
+        pairs = product(conditions, benchmarks.groups(shared))
+        return [RiskyCases(benchmarks, tasks, rows) for tasks, rows in pairs]
     names = list(BENCHMARKS[task]().descriptions)
-    return [(names,)] if shared else [([name],) for name in names]
+    return [names] if shared else [[name] for name in names]
 
 
 class Results(NamedTuple):
@@ -134,16 +140,28 @@ class Results(NamedTuple):
 
 
 def train_networks(
-    benchmarks: Benchmarks, settings: NeuralSettings, seed: int, checkpoints: Path
+    benchmarks: Benchmarks,
+    checkpoints: Path,
+    *,
+    seed: int,
+    published: bool,
+    length: float,
+    device: str,
+    planning_episodes: int,
+    risky_episodes: int,
 ) -> Results:
     """Every network of a profile. Its checkpoints are removed once all have finished."""
-    jobs: list[tuple[Any, ...]] = []
+    check_length(length)
+    check_counts(2, planning_episodes=planning_episodes, risky_episodes=risky_episodes)
+    jobs: list[tuple[Run, Cases]] = []
     for task, method, robust in product(("risky", *BENCHMARKS), METHODS, (False, True)):
-        for case in _cases(task, benchmarks, shared=not settings.published):
+        episodes = risky_episodes if task == "risky" else planning_episodes
+        for cases in _cases(task, benchmarks, shared=not published):
             path = checkpoints / f"{len(jobs)}.safetensors"
-            jobs.append((Run(task, method, robust, settings, seed, path), *case))
+            run = Run(task, method, robust, published, length, device, episodes, seed, path)
+            jobs.append((run, cases))
     outcomes = run_jobs(_learn, jobs, "Networks")
-    for run, *_ in jobs:
+    for run, _ in jobs:
         run.checkpoint.unlink(missing_ok=True)
     records = [record for outcome in outcomes for record in outcome.records]
     curves = pd.concat(outcome.curve for outcome in outcomes)
@@ -151,7 +169,7 @@ def train_networks(
         pd.DataFrame([record for record in records if record["task"] != "risky"]),
         pd.DataFrame([record for record in records if record["task"] == "risky"]),
         curves.groupby(["task", "method", "robust", "episodes"], as_index=False).mean(),
-        {job[0].task: outcome.shown for job, outcome in zip(jobs, outcomes) if outcome.shown},
+        {run.task: outcome.shown for (run, _), outcome in zip(jobs, outcomes) if outcome.shown},
     )
 
 
@@ -163,8 +181,7 @@ def as_described(planning: pd.DataFrame) -> pd.DataFrame:
         for task, name in set(zip(rows["task"], rows["description"]))
     }
     rows = rows.assign(optimum=[optima[key] for key in zip(rows["task"], rows["description"])])
-    weighted = rows[["as_described", "optimum"]].mul(rows["probability"], axis=0)
-    table = weighted.groupby([rows["task"], rows["method"]]).sum()
+    table = over_descriptions(rows, ["as_described", "optimum"]).droplevel("robust")
     return table.assign(share=table["as_described"] / table["optimum"])
 
 
@@ -173,7 +190,7 @@ def planning_summary(planning: pd.DataFrame, others: pd.DataFrame) -> pd.DataFra
 
     For the networks, `variance` is that of one episode's return.
     """
-    table, key = overall_scores(pd.concat([others, planning])), ["task", "method", "robust"]
-    weighted = planning.assign(variance=planning["square"] * planning["probability"])
-    table = table.join(weighted.groupby(key)["variance"].sum(), on=key)
-    return table.assign(variance=table["variance"] - table["score"] ** 2)
+    table = overall_scores(pd.concat([others, planning], ignore_index=True))
+    table = table.join(over_descriptions(planning, ["square"]), on=KEY)
+    table["variance"] = table.pop("square") - table["score"] ** 2
+    return table

@@ -6,30 +6,24 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, PositiveInt
 
+from thumbrule.errors import InputError
+from thumbrule.papers.limits import check_counts
+from thumbrule.papers.mehta.bias_study import Reports, simulated_study
+from thumbrule.papers.mehta.description_files import read_descriptions
 from thumbrule.parallel import run_jobs
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs, MixtureBeliefs
 from thumbrule.risky.bias import simulated_biases
-from thumbrule.risky.bias_study import Reports, simulated_study
 from thumbrule.risky.games import Games, RiskyPolicy, start_games
 from thumbrule.risky.laws import BENCHMARK_STOCKS, PRIOR, laws_of, total_variation
 from thumbrule.risky.posterior import infer, infer_mixture
-from thumbrule.risky.readers import read_descriptions
 from thumbrule.risky.task import BINS, CONDITIONS, Task
-from thumbrule.workflow.settings import Settings
 
 PEOPLE = 43
 PAPER_EPISODES = 4000 * 2 * PEOPLE * len(CONDITIONS)
 SHOWN_TASK, SHOWN_BENCHMARK = Task(alpha=0.15, cost=2.0), 0  # in Fig. 14
 # Where test trials come from. The authors' scripts use the second.
 WORLDS = ("true", "posterior", "description")
-
-
-class PosteriorSettings(Settings):
-    descriptions: int = Field(ge=1, le=2 * PEOPLE)
-    chains: int = Field(ge=2)
-    steps: PositiveInt
 
 
 def described_laws(path: Path | None, seed: int) -> Reports:
@@ -89,8 +83,12 @@ class Benchmarks:
         for row in rows:
             rng = np.random.default_rng([seed, 2, WORLDS.index(world), CONDITIONS.index(task), row])
             described = self.counts[row] / self.counts[row].sum()
-            possible = [self.laws[[row]], self.draws[row], described[None]][WORLDS.index(world)]
-            laws = rng.choice(possible, episodes)
+            possible = {
+                "true": self.laws[[row]],
+                "posterior": self.draws[row],
+                "description": described[None],
+            }
+            laws = rng.choice(possible[world], episodes)
             yield task.draw_trials(laws, rng), laws
 
     def shown_game(self, knowledge: str, policy: RiskyPolicy, seed: int) -> Games:
@@ -106,13 +104,24 @@ class Benchmarks:
 
 
 def infer_benchmarks(
-    reports: Reports, biases: np.ndarray, simulated: bool, settings: PosteriorSettings, seed: int
+    reports: Reports,
+    biases: np.ndarray,
+    simulated: bool,
+    *,
+    seed: int,
+    descriptions: int,
+    chains: int,
+    steps: int,
 ) -> tuple[Benchmarks, pd.DataFrame]:
     """The benchmarks, and the sampler's diagnostics for each."""
-    counts, laws = (table[: settings.descriptions] for table in reports)
+    check_counts(1, descriptions=descriptions, steps=steps)
+    check_counts(2, chains=chains)
+    if descriptions > len(reports.counts):
+        raise InputError(f"descriptions must be at most {len(reports.counts)}, not {descriptions}.")
+    counts, laws = (table[:descriptions] for table in reports)
     mixture = infer_mixture(counts, biases)  # first, so that the workers find kernels compiled
     jobs = [
-        (description, biases, settings.steps, settings.chains, (seed, 3, row))
+        (description, biases, steps, chains, (seed, 3, row))
         for row, description in enumerate(counts)
     ]
     posteriors = pd.DataFrame(map(vars, run_jobs(infer, jobs, "Posteriors")))
