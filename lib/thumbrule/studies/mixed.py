@@ -105,7 +105,7 @@ class _RandomIntercept:
         """[X y]' V^-1 [X y], where V is the covariance of the trials."""
         between, within = sds**2
         shrinkage = between / (within + self.counts * between)
-        return np.asarray(self.products - (self.sums.T * shrinkage) @ self.sums) / float(within)
+        return np.asarray((self.products - (self.sums.T * shrinkage) @ self.sums) / within)
 
     def coefficient_variances(self, sds: np.ndarray) -> np.ndarray:
         return np.diag(np.linalg.inv(self._weighted_products(sds)[:-1, :-1]))
