@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from thumbrule.cli import tutor as command
+from thumbrule.cli.tutor import add_arguments, run
 from thumbrule.errors import InputError
 from thumbrule.studies.tables import FORMAT
 
@@ -14,10 +14,10 @@ def tutor(tmp_path, monkeypatch):
     """Run the command, and give the study in the page that it wrote."""
     monkeypatch.chdir(tmp_path)
     parser = argparse.ArgumentParser()
-    command.add_arguments(parser)
+    add_arguments(parser)
 
     def run(line):
-        result = command.run(parser.parse_args(line.split()))
+        result = run(parser.parse_args(line.split()))
         page = (tmp_path / result["page"]).read_text(encoding="utf-8")
         return json.loads(re.search(r"const study = (.*);", page)[1])
 
