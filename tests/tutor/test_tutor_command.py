@@ -16,12 +16,12 @@ def tutor(tmp_path, monkeypatch):
     parser = argparse.ArgumentParser()
     add_arguments(parser)
 
-    def run(line):
+    def make_page(line):
         result = run(parser.parse_args(line.split()))
         page = (tmp_path / result["page"]).read_text(encoding="utf-8")
         return json.loads(re.search(r"const study = (.*);", page)[1])
 
-    return run
+    return make_page
 
 
 def test_options_shape_the_study_and_a_seed_repeats_it(tutor):
