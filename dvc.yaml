@@ -1,7 +1,8 @@
 # Generated from the notebooks by `make stages`: edit those, not this file.
 stages:
   sources:
-    cmd: python -m thumbrule.workflow sources default
+    cmd: python -m thumbrule.workflow sources default participant_data aid_formats aid_transfer description_studies planning_tutor risky_tutor own_study planning_benchmarks planning_scores 
+      planning_episodes aid_derivation aid_search own_problem bias_model risky_posterior risky_strategies simulated_cohorts neural_posterior neural_training neural_scores report
     deps:
       - notebooks/01_participant_data.ipynb
       - notebooks/02_aid_formats.ipynb

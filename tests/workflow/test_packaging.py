@@ -138,9 +138,8 @@ def test_every_notebook_runs_in_a_working_copy_from_a_wheel(tmp_path):
     )
     programs, study = install(next(tmp_path.glob("*.whl")), tmp_path / "env"), tmp_path / "my study"
     subprocess.run([programs / "thumbrule", "init", study], check=True)
-    subprocess.run(
-        [programs / "python", "-m", "thumbrule.workflow", "repro", "smoke"], cwd=study, check=True
-    )
+    repro = [programs / "python", "-m", "thumbrule.workflow", "repro", "smoke"]
+    subprocess.run(repro, cwd=study, check=True)
     results = study / "data" / "smoke"
     claims, scores = (pd.read_csv(results / f"{name}.csv") for name in ("claims", "scores"))
     assert not (claims["note"] == "No notebook computes it.").any()
@@ -154,7 +153,26 @@ def test_every_notebook_runs_in_a_working_copy_from_a_wheel(tmp_path):
     links = re.findall(r'href="(notebooks/[^"]+)"', (results / "report.html").read_text())
     assert links
     assert all((results / link).exists() for link in links)
-    assert not (study / "data" / "results").exists()
+    assert not any((study / name).exists() for name in ("data/results", "figures", "metrics"))
+
+    # Outside the pipeline, the report reads all those results and changes none.
+    before = content_hash(results)
+    papermill = [programs / "python", "-m", "papermill", "-k", "python3", "-p", "profile", "smoke"]
+    (report,) = study.glob("notebooks/*_report.ipynb")
+    subprocess.run([*papermill, report, tmp_path / "tried.ipynb"], cwd=report.parent, check=True)
+    scratch = study / "data" / "scratch"
+    assert (scratch / "smoke" / "claims.csv").read_text() == (results / "claims.csv").read_text()
+    assert not (scratch / "upstream").exists()
+    assert content_hash(results) == before
+
+    # With only the user's stages left, the report is theirs.
+    for notebook in study.glob("notebooks/*.ipynb"):
+        if notebook.stem[3:] not in ("own_problem", "own_study", "report"):
+            notebook.unlink()
+    subprocess.run(repro, cwd=study, check=True)
+    page = html.unescape((results / "report.html").read_text())
+    assert (results / "own_problem" / "aid.txt").read_text() in page
+    assert "Verdicts" not in page
 
 
 @pytest.mark.slow

@@ -272,6 +272,14 @@ def test_a_path_works_in_both_kinds_of_run_and_is_tracked(root):
     assert run_all(root, "third").output("all.txt").read_text() == "bbbbbb"
 
 
+def test_deleting_a_notebook_updates_the_stage_that_gathers_them(root):
+    write_notebook("03_last", 'stage.output("n.txt").write_text(str(len(stage.earlier_stages())))')
+    for count in "21":
+        assert workflow("repro").returncode == 0
+        assert (root / "data/results/last/n.txt").read_text() == count
+        (root / "notebooks/02_second.ipynb").unlink(missing_ok=True)
+
+
 def test_a_stage_refuses_to_run_under_an_outdated_entry(root):
     write_notebook("01_first", FIRST + "stage.seed", "number = 2")
     result = dvc("repro")

@@ -78,6 +78,7 @@ def main() -> int:
     commands.add_parser("sources", help="extract each stage's code, for DVC to compare")
     for command in commands.choices.values():
         command.add_argument("profile", nargs="?", default="default")
+    commands.choices["sources"].add_argument("stages", nargs="*")
     options = commands.add_parser("lab", help="open JupyterLab on the whole project")
     options.add_argument("options", nargs="*", help="JupyterLab's own, after --")
     arguments = parser.parse_args()
@@ -94,7 +95,7 @@ def main() -> int:
             case "stages":
                 pipeline.write_pipeline(project)
             case "sources":
-                for name in project.stages:
+                for name in arguments.stages:
                     pipeline.write_source(project, name)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)

@@ -68,7 +68,7 @@ def _outputs(project: Project, name: str) -> list[Path]:
 
 def _entry(profile: str, command: str, **fields: Any) -> dict[str, Any]:
     wdir = None if profile == "default" else "../.."
-    entry = {"cmd": f"{COMMAND} {command} {profile}", "wdir": wdir, **fields}
+    entry = {"cmd": f"{COMMAND} {command}", "wdir": wdir, **fields}
     return {key: value for key, value in entry.items() if value}
 
 
@@ -77,7 +77,7 @@ def stage_entry(project: Project, name: str) -> dict[str, Any]:
     metrics = metrics_path(project, name)
     return _entry(
         project.profile,
-        f"run {name}",
+        f"run {name} {project.profile}",
         deps=_dependencies(project, name),
         params=_tracked_parameters(project, name),
         outs=_kept(*_outputs(project, name)),
@@ -92,7 +92,8 @@ def sources_entry(project: Project) -> dict[str, Any]:
     code = [*project.stages.values(), *([project.library] if has_library else [])]
     return _entry(
         project.profile,
-        SOURCES_STAGE,
+        # Naming the stages makes DVC rerun this when one of them goes.
+        " ".join([SOURCES_STAGE, project.profile, *project.stages]),
         deps=[path.relative_to(project.root).as_posix() for path in code],
         outs=_kept(results_folder(project.profile) / SOURCES_STAGE),
         always_changed=not has_library,  # DVC can't see the installed library being upgraded

@@ -172,7 +172,12 @@ class Project:
             for path in self.modules(name)
         }
         notebook = self.notebook(name)
-        source = {"notebook": notebook.path.name, "cells": notebook.cells, "library": modules}
+        source = {
+            "notebook": notebook.path.name,
+            "cells": notebook.cells,
+            "library": modules,
+            "inputs": self.inputs(name),  # DVC doesn't notice a dependency that has gone
+        }
         return json.dumps(source, indent=1) + "\n"
 
     def fingerprint(self, name: str, folder_of: Callable[[str], Path]) -> str:
