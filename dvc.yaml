@@ -364,26 +364,6 @@ stages:
       - data/results/neural_posterior
       - data/results/neural_training
       - data/results/neural_scores
-      - data/results/notebooks/01_participant_data.ipynb
-      - data/results/notebooks/02_aid_formats.ipynb
-      - data/results/notebooks/03_aid_transfer.ipynb
-      - data/results/notebooks/04_description_studies.ipynb
-      - data/results/notebooks/05_planning_tutor.ipynb
-      - data/results/notebooks/06_risky_tutor.ipynb
-      - data/results/notebooks/07_own_study.ipynb
-      - data/results/notebooks/08_planning_benchmarks.ipynb
-      - data/results/notebooks/09_planning_scores.ipynb
-      - data/results/notebooks/10_planning_episodes.ipynb
-      - data/results/notebooks/11_aid_derivation.ipynb
-      - data/results/notebooks/12_aid_search.ipynb
-      - data/results/notebooks/13_own_problem.ipynb
-      - data/results/notebooks/14_bias_model.ipynb
-      - data/results/notebooks/15_risky_posterior.ipynb
-      - data/results/notebooks/16_risky_strategies.ipynb
-      - data/results/notebooks/17_simulated_cohorts.ipynb
-      - data/results/notebooks/18_neural_posterior.ipynb
-      - data/results/notebooks/19_neural_training.ipynb
-      - data/results/notebooks/20_neural_scores.ipynb
     outs:
       - data/results/report:
           cache: false

@@ -67,7 +67,7 @@ def test_relative_imports_and_subpackages_are_dependencies(tmp_path):
 def test_stages_read_only_earlier_stages():
     for index, stage in enumerate(STAGES.values()):
         read = {Path(dep).parts[2] for dep in stage["deps"] if dep.startswith("data/results/")}
-        read -= {"sources", "notebooks"}
+        read -= {"sources"}
         assert read <= set(list(STAGES)[:index])
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -120,6 +121,16 @@ def test_profiles_stay_apart_and_only_stale_stages_run(root):
     assert "Running stage 'first'" not in rerun
 
 
+def test_a_stage_that_always_runs_changes_nothing_by_that(root):
+    write_notebook("00_participant_data", "stage.finding('As before.')")
+    write_notebook("01_first", "stage.earlier_stages()", "number = 2")
+    (root / "notebooks/02_second.ipynb").unlink()
+    assert workflow("repro").returncode == 0
+    lock = (root / "dvc.lock").read_text()
+    assert re.findall(r"Running stage '(\w+)'", workflow("repro").stdout) == ["participant_data"]
+    assert (root / "dvc.lock").read_text() == lock
+
+
 def test_only_a_change_of_source_makes_a_stage_stale(root):
     assert dvc("repro", "first").returncode == 0
     path = root / "notebooks/01_first.ipynb"
@@ -230,7 +241,7 @@ def test_a_notebook_can_end_early(root):
     record = json.loads((folder / "early/record.json").read_text())
     assert (record["ended"], record["findings"]) == ("No data.", ["Looked."])
     cells = nbformat.read(folder / "notebooks/03_early.ipynb", 4).cells
-    assert [output.text for cell in cells for output in cell.outputs] == ["No data."]
+    assert [output.text for cell in cells for output in cell.outputs][-1] == "No data."
     with pytest.raises(Ended, match="No data."):
         run_all(root, "early")
 

@@ -44,7 +44,6 @@ def _dependencies(project: Project, name: str) -> list[str]:
     profile, inputs = project.profile, project.inputs(name)
     paths = [source_path(name, profile), *project.spelt_paths(name)]
     paths += [results_folder(profile) / other / file for other, file in inputs]
-    paths += [executed_path(project, other) for other, file in inputs if not file]
     keys = [full_key(project.params, profile, name, key) for key in project.path_keys(name)]
     return [path.as_posix() for path in paths] + [f"${{{key}}}" for key in keys]
 

@@ -92,17 +92,21 @@ def _replacing(folder: Path) -> Iterator[None]:
     shutil.rmtree(previous, ignore_errors=True)
 
 
-def _show_as_ended(executed: Path, why: str) -> None:
-    """Replace papermill's marks of an error by the reason for ending."""
+def _tidy(executed: Path) -> None:
+    """Drop papermill's timings, which DVC would take for changes, and show an end as no error."""
     formats: Any = nbformat
     notebook = formats.read(executed, as_version=4)
+    del notebook.metadata["papermill"]
     marker = papermill.execute.ERROR_MARKER_TAG
     notebook.cells = [c for c in notebook.cells if marker not in c.metadata.get("tags", ())]
-    for cell in notebook.cells:
-        if cell.get("outputs") and cell.outputs[-1].output_type == "error":
-            cell.outputs[-1] = formats.v4.new_output("stream", text=why)
+    for number, cell in enumerate(notebook.cells):
+        if "id" in cell:
+            cell.id = f"cell-{number}"
+        for key in ("papermill", "execution"):
+            cell.metadata.pop(key, None)
+        if cell.get("outputs") and cell.outputs[-1].get("ename") == "Ended":
+            cell.outputs[-1] = formats.v4.new_output("stream", text=cell.outputs[-1].evalue)
     formats.write(notebook, executed)
-    print(why)
 
 
 def _execute(notebook: Path, executed: Path, parameters: dict[str, Any]) -> None:
@@ -122,7 +126,7 @@ def _execute(notebook: Path, executed: Path, parameters: dict[str, Any]) -> None
         ).cells
     except papermill.PapermillExecutionError as error:
         if error.ename == "Ended":
-            _show_as_ended(executed, error.evalue)
+            print(error.evalue)
             return
         if error.ename in ("InputError", "TooLargeError"):
             raise InputError(error.evalue) from None
@@ -164,6 +168,7 @@ def run_notebook(
         finally:
             if job.refusal.exists():
                 raise InputError(job.refusal.read_text(encoding="utf-8")) from None
+        _tidy(executed)
         executed.replace(results / "notebooks" / notebook.name)
         write_whole(results / name / STAMP, fingerprint)
 
