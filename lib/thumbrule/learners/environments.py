@@ -57,9 +57,14 @@ class ClickEnv(gymnasium.Env):
             game.click(_ROW, np.array([action]))
         if stopped or truncated:
             self._game = None
-        reward = game.stop_values(_ROW)[0] if stopped else -game.costs[0]
+        reward = game.stop_values(_ROW)[0] if stopped else -self._cost(game, action)
         observation, info = self._observe(game)
         return observation, float(reward), stopped, truncated, info
+
+    def _cost(self, game: Batch, action: int) -> float:
+        """A cell that can never be clicked is charged like the dearest that can."""
+        costs = game.cost(np.zeros(self.cells, int), np.arange(self.cells))
+        return float(min(costs[action], costs.max(initial=0, where=costs < np.inf)))
 
     def _observe(self, game: Batch) -> tuple[np.ndarray, dict[str, Any]]:
         observation = game.observe(_ROW)
@@ -72,7 +77,8 @@ class PlanningEnv(ClickEnv):
     """Cells are `problem.nodes`. Episodes come from the posterior, or else from the description."""
 
     def __init__(self, problem: Problem, robust: bool = True) -> None:
-        largest = max(abs(value) for law in problem.distributions.values() for value in law.values)
+        models = problem.model, problem.as_described().model
+        largest = max(float(np.abs(model.values).max()) for model in models)
         super().__init__(PlanningArena([problem], robust, published=True), largest or 1)
 
 

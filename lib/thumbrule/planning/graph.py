@@ -1,6 +1,9 @@
-"""The acyclic graph of a planning problem. Nodes are 0..n-1, and the start is n."""
+"""The acyclic graph of a planning problem. Nodes are 0..n-1, and the start is n.
 
-from collections.abc import Iterator
+A signal is a node without edges, and so lies on no route.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import TopologicalSorter
@@ -67,7 +70,11 @@ class Graph:
 
     @cached_property
     def is_leaf(self) -> np.ndarray:
-        return self.leads_to.sum(axis=1) == 0
+        return np.asarray(~self.leads_to.any(axis=1) & self.on_a_route)
+
+    @cached_property
+    def on_a_route(self) -> np.ndarray:
+        return self.depth > 0
 
     @cached_property
     def is_root(self) -> np.ndarray:
@@ -83,6 +90,12 @@ class Graph:
             for child in self.children[node]:
                 up[child] += up[node]
         return [a * b for a, b in zip(up, down)]
+
+    def restricted(self, nodes: Sequence[int]) -> "Graph":
+        """Some whole branches, numbered in the order given."""
+        number = {node: index for index, node in enumerate(nodes)}
+        kept = (self.children[node] for node in (*nodes, self.start))
+        return Graph(tuple(tuple(number[c] for c in children if c in number) for children in kept))
 
     def routes(self, node: int | None = None) -> Iterator[tuple[int, ...]]:
         children = self.children[self.start if node is None else node]

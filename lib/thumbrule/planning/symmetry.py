@@ -4,23 +4,29 @@ from collections import defaultdict
 
 import numpy as np
 
-from thumbrule.jit import kernel
+from thumbrule.jit import inner, kernel
+from thumbrule.planning.model import root_groups
 from thumbrule.planning.problem import Problem
 
 
-def independent_parts(problem: Problem) -> np.ndarray:
-    """Label nodes 0, 1, ... so that no route and no uncertain group has two labels."""
-    group = _uncertain_group(problem)
-    linked = problem.graph.shares_route | (group[:, None] == group) & (group > 0)
-    labels, previous = np.arange(len(group)), np.empty(0)
+def _components(linked: np.ndarray) -> np.ndarray:
+    """SciPy's `connected_components` would take longer to import than a solve takes."""
+    labels, previous = np.arange(len(linked)), np.empty(0)
     while not np.array_equal(labels, previous):
-        labels, previous = np.where(linked, labels, len(group)).min(axis=1), labels
+        labels, previous = np.where(linked, labels, len(linked)).min(axis=1), labels
     return np.unique(labels, return_inverse=True)[1]
 
 
-def _uncertain_group(problem: Problem) -> np.ndarray:
-    model = problem.model
-    return np.where(model.world_count[model.group] > 1, model.group, 0)
+def branches(problem: Problem) -> np.ndarray:
+    """Label nodes 0, 1, ... so that no route has two labels. A signal goes with its subject."""
+    subject = problem.model.subject
+    return _components(problem.graph.shares_route[np.ix_(subject, subject)])
+
+
+def independent_parts(problem: Problem) -> np.ndarray:
+    """The branches, joined wherever an uncertain group links them."""
+    group, branch = root_groups(problem.model), branches(problem)
+    return _components((branch[:, None] == branch) | (group[:, None] == group) & (group > 0))
 
 
 def node_classes(problem: Problem, part: np.ndarray, marks: np.ndarray | None = None) -> np.ndarray:
@@ -28,8 +34,9 @@ def node_classes(problem: Problem, part: np.ndarray, marks: np.ndarray | None = 
 
     Nodes whose rows of `marks` differ are never alike.
     """
-    model, graph, group = problem.model, problem.graph, _uncertain_group(problem)
+    model, graph, group = problem.model, problem.graph, root_groups(problem.model)
     classes = np.zeros(len(part), dtype=np.int64)
+    signalled = np.bincount(model.subject)[model.subject] > 1
     numbers: dict[object, int] = {}
     for label in range(part.max() + 1):
         nodes = np.flatnonzero(part == label)
@@ -40,8 +47,11 @@ def node_classes(problem: Problem, part: np.ndarray, marks: np.ndarray | None = 
                 graph.is_root[node],
                 links[index].tobytes(),
                 links[:, index].tobytes(),
+                model.cost[node],
+                nodes.tolist().index(model.subject[node]) if signalled[node] else None,
                 group[nodes].tolist().index(group[node]),
                 model.prior[group[node]].round(14).tobytes(),
+                model.link[model.group[node]].tobytes(),
                 model.values[node].tobytes(),
                 model.pmf[node].tobytes(),
             )
@@ -83,19 +93,27 @@ class Mirror:
             _sort_blocks(seen, last, swap)
 
 
+@inner
+def _comes_later(state: np.ndarray, first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether one block's values sort after another's. Hidden nodes sort last."""
+    for position in range(len(first)):
+        x, y = state[first[position]], state[second[position]]
+        if np.isnan(x) != np.isnan(y):
+            return bool(np.isnan(x))
+        if x != y and not np.isnan(x):
+            return bool(x > y)
+    return False
+
+
 @kernel
 def _sort_blocks(seen: np.ndarray, last: np.ndarray, blocks: np.ndarray) -> None:
     """Bubble sort each state's interchangeable `blocks` [block, position] of nodes."""
     for row in range(len(seen)):
         for end in range(len(blocks) - 1, 0, -1):
             for block in range(end):
-                order = 0.0
-                for position in range(blocks.shape[1]):
-                    a, b = blocks[block, position], blocks[block + 1, position]
-                    x, y = seen[row, a], seen[row, b]
-                    if order == 0:
-                        order = 1.0 * np.isnan(x) - np.isnan(y) if np.isnan(x + y) else x - y
-                for position in range(blocks.shape[1] * (order > 0)):
-                    a, b = blocks[block, position], blocks[block + 1, position]
-                    seen[row, a], seen[row, b] = seen[row, b], seen[row, a]
-                    last[row] = b if last[row] == a else a if last[row] == b else last[row]
+                if _comes_later(seen[row], blocks[block], blocks[block + 1]):
+                    for position in range(blocks.shape[1]):
+                        a, b = blocks[block, position], blocks[block + 1, position]
+                        seen[row, a], seen[row, b] = seen[row, b], seen[row, a]
+                        if last[row] in (a, b):
+                            last[row] = a + b - last[row]

@@ -28,7 +28,7 @@ class Shape(NamedTuple):
 class Batch(Protocol):
     """Games in play."""
 
-    costs: np.ndarray  # of a click, in each game
+    def cost(self, rows: np.ndarray, cells: np.ndarray) -> np.ndarray: ...
 
     def observe(self, rows: np.ndarray) -> Observation: ...
 

@@ -65,7 +65,8 @@ def gather(
         scores, memory = network.step(observation, memory)
         actions = select(scores)
         going, before = actions < arena.shape.cells, batch.stop_values(rows)
-        gains, costs = np.zeros(len(rows)), going * batch.costs[rows]
+        gains, costs = np.zeros((2, len(rows)))
+        costs[going] = batch.cost(rows[going], actions[going])
         gains[going] = batch.click(rows[going], actions[going]) - before[going]
         total += (gains - costs).sum() + (0 if turns else before.sum())
         rewards = (~going * before if network.recipe.as_published else gains) - costs

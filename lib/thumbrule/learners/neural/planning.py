@@ -12,6 +12,7 @@ from thumbrule.learners.neural.recipes import recipe_for
 from thumbrule.learners.neural.training import train
 from thumbrule.learnt import Learnt
 from thumbrule.planning.beliefs import boards_at, nothing_seen, worths
+from thumbrule.planning.model import extremes, prior_moments
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.routes import best_totals, route_leads
 from thumbrule.planning.strategies import PlanningStrategy
@@ -30,9 +31,11 @@ class Observer:
     def __init__(self, problems: Sequence[Problem], published: bool) -> None:
         self.problem, self.published = problems[0], published
         graph, nodes = self.problem.graph, len(self.problem.nodes)
-        self.described = np.array([_describe(p, p.description) for p in problems])
-        spreads = _describe(self.problem, list(self.problem.distributions))[1]
-        self.unit = 1.0 if published else float(spreads.max() / 2 or 1)
+        self.described = np.array([_describe(problem) for problem in problems])
+        widest = max(law.sd for law in self.problem.distributions.values())
+        if self.problem.weights:  # kinds are then in units of their own
+            widest = self.described[0, 1].max()
+        self.unit = 1.0 if published else float(widest / 2 or 1)
         same_parents = graph.leads_to.T @ graph.leads_to | np.outer(graph.is_root, graph.is_root)
         relations = [
             [same_parents, graph.shares_route, np.equal.outer(p.description, p.description)]
@@ -50,26 +53,31 @@ class Observer:
     def observe(
         self, seen: np.ndarray, worth: np.ndarray, last: np.ndarray, described: np.ndarray
     ) -> Observation:
-        hidden = np.isnan(seen)
+        hidden, costs = np.isnan(seen), self.problem.model.cost
         clicks_left = self.problem.click_limit - (~hidden).sum(axis=1, keepdims=True)
         if self.published:
             cells, overview = paper_cells(worth, hidden), np.zeros((len(seen), 0), np.float32)
         else:
             cells, overview = self._features(worth, hidden, described)
             overview = np.hstack([overview, 1 / (1 + clicks_left)], dtype=np.float32)
-        reward = np.where(last == NO_CLICK, 0, -self.problem.click_cost / self.unit)
-        return Observation(cells, overview, hidden & (clicks_left > 0), last, reward)
+        reward = np.where(last == NO_CLICK, 0, -costs[last] / self.unit)
+        allowed = hidden & (clicks_left > 0) & (costs < np.inf)
+        return Observation(cells, overview, allowed, last, reward)
 
     def _features(
         self, worth: np.ndarray, hidden: np.ndarray, described: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         mean, spread, lowest, highest = self.described[described].transpose(1, 0, 2) / self.unit
-        lead = (route_leads(self.problem.graph.edges, worth) / self.unit).clip(-6, 6)
+        model = self.problem.model
+        lead = route_leads(self.problem.graph.edges, worth)[:, model.subject]
+        lead = (lead / self.unit).clip(-6, 6)
         change = worth / self.unit - mean
         surprise = ~hidden * (np.abs(change) - spread)
         closeness = np.exp(-2 * np.abs(lead))
         own = [spread, highest - mean, mean - lowest, lead, np.abs(lead), closeness, change]
         own += [spread / (spread + np.abs(lead) + 1e-6)]
+        if self.problem.click_costs:
+            own.append(np.broadcast_to((model.cost / self.unit).clip(max=6), worth.shape))
         # What each node tells its relatives: siblings, those on its routes, those described alike.
         told = np.stack([~hidden, hidden * spread, ~hidden * np.abs(change), surprise], axis=2)
         told = np.concatenate([told, np.tanh(8 * told[..., 3:])], axis=2, dtype=np.float32)
@@ -81,14 +89,10 @@ class Observer:
         return cells, np.hstack([~hidden, change, surprise]) / 2
 
 
-def _describe(problem: Problem, kinds: Sequence[str]) -> np.ndarray:
-    """[statistic, kind]: the mean, the standard deviation, the lowest and the highest value."""
-    rows = []
-    for law in (problem.distributions[kind] for kind in kinds):
-        mean = np.average(law.values, weights=law.probabilities)
-        variance = np.average(np.subtract(law.values, mean) ** 2, weights=law.probabilities)
-        rows.append((mean, variance**0.5, min(law.values), max(law.values)))
-    return np.array(rows).T
+def _describe(problem: Problem) -> np.ndarray:
+    """[statistic, node]: the described mean, standard deviation, lowest and highest value."""
+    model = problem.as_described().model
+    return np.array([*prior_moments(model), *extremes(model)])
 
 
 class PlanningBatch:
@@ -96,7 +100,6 @@ class PlanningBatch:
         self.arena, problem = arena, arena.believed[0]
         self.described = rng.integers(len(arena.believed), size=games)
         self.seen, self.last = nothing_seen(problem, games), np.full(games, NO_CLICK)
-        self.costs = np.full(games, problem.click_cost)
         # Board 0 is played. The others are from the same world, at evenly spread quantiles.
         levels = np.arange(1 + OTHER_VALUES)[:, None, None] / OTHER_VALUES
         levels = (levels + rng.random(self.seen.shape)) % 1
@@ -119,6 +122,9 @@ class PlanningBatch:
         seen, described = self.seen[rows], self.described[rows]
         worth = self._worths(seen, described)
         return self.arena.view.observe(seen, worth, self.last[rows], described)
+
+    def cost(self, rows: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        return np.asarray(self.arena.believed[0].model.cost[cells])
 
     def stop_values(self, rows: np.ndarray) -> np.ndarray:
         return self._totals(self.seen[rows], self.described[rows])

@@ -42,6 +42,9 @@ class RiskyBatch:
     ) -> None:
         self.games, self.alphas, self.costs, self.published = games, alphas, costs, published
 
+    def cost(self, rows: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        return np.asarray(self.costs[rows])
+
     def observe(self, rows: np.ndarray) -> Observation:
         games, task = self.games, self.games.task
         seen, laws = games.seen[rows], games.beliefs.laws(rows)

@@ -1,5 +1,7 @@
 """How problems and strategies show themselves in a notebook."""
 
+import io
+from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
 from textwrap import shorten
@@ -7,22 +9,21 @@ from textwrap import shorten
 import numpy as np
 
 from thumbrule.planning.beliefs import nothing_seen, successors
-from thumbrule.planning.io.layout import positions
-from thumbrule.planning.problem import Problem
+from thumbrule.planning.distributions import Z_90, Component, Distribution
+from thumbrule.planning.problem import NEVER, Problem
 from thumbrule.planning.strategies import PlanningStrategy
 from thumbrule.showing import html_of
 
 MAX_ROWS = 24
-BOX_WIDTH, BOX_HEIGHT, COLUMN, ROW = 132, 36, 180, 46
 
 
-def html_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], most: int = MAX_ROWS) -> str:
     def line(tag: str, cells: Sequence[str]) -> str:
         return "".join(f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in cells)
 
     lines = [line("td", row) for row in rows]
-    if len(lines) > MAX_ROWS:
-        lines[MAX_ROWS:] = [line("td", [f"and {len(lines) - MAX_ROWS} more"])]
+    if len(lines) > most:
+        lines[most:] = [line("td", [f"and {len(lines) - most} more"])]
     return f"<table><tr>{'</tr><tr>'.join([line('th', header), *lines])}</tr></table>"
 
 
@@ -32,33 +33,51 @@ def as_html(content: str) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
 
 
-def graph_svg(problem: Problem) -> str:
-    """Nodes whose kind is in doubt are orange."""
-    at = positions(problem.graph) * (COLUMN, ROW) + 2
-    doubtful = {node for group in problem.groups for node in group.nodes}
-    shapes = [
-        f'<line x1="{at[node, 0] + BOX_WIDTH}" y1="{at[node, 1] + BOX_HEIGHT / 2}" '
-        f'x2="{at[child, 0]}" y2="{at[child, 1] + BOX_HEIGHT / 2}" stroke="#8C8C8C"/>'
-        for node, children in enumerate(problem.graph.children)
-        for child in children
-    ]
-    labels = zip((*problem.nodes, problem.start), (*problem.description, "start"))
-    for node, ((x, y), texts) in enumerate(zip(at, labels)):
-        fill = "#FBDCC3" if node in doubtful else "#DCE8F3"
-        shapes.append(
-            f'<rect x="{x}" y="{y}" width="{BOX_WIDTH}" height="{BOX_HEIGHT}" '
-            f'rx="6" fill="{fill}"/>'
-        )
-        for text, down, colour in zip(texts, (15, 29), ("#111", "#555")):
-            label = escape(text if len(text) <= 20 else f"{text[:19]}…").replace("$", "&#36;")
-            shapes.append(
-                f'<text x="{x + BOX_WIDTH / 2}" y="{y + down}" fill="{colour}">{label}</text>'
-            )
-    width, height = at.max(axis=0) + (BOX_WIDTH + 2, BOX_HEIGHT + 2)
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'font-family="sans-serif" font-size="12" text-anchor="middle">{"".join(shapes)}</svg>'
+def _board_image(problem: Problem) -> str:
+    """An image, since an untrusted notebook drops the tags of a drawing and keeps its text."""
+    from thumbrule.planning.io.board_figure import (
+        BLUE_FILL,
+        ORANGE_FILL,
+        BoardPicture,
+        Mark,
+        boards_figure,
     )
+
+    doubtful = {node for group in problem.groups for node in group.nodes}
+    marks = {
+        node: Mark(_about(problem, node), fill=ORANGE_FILL if node in doubtful else BLUE_FILL)
+        for node in range(len(problem.nodes))
+    }
+    figure, png = boards_figure([BoardPicture(problem, marks)]), io.BytesIO()
+    figure.savefig(png, format="png", dpi=130, metadata={"Software": None})
+    source = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
+    style = f"width:{figure.get_figwidth() * 100:.0f}px;max-width:100%"
+    return f'<img src="{source}" style="{style}" alt="The board of {escape(problem.name)}">'
+
+
+def _about(problem: Problem, node: int) -> str:
+    cost, kind = problem.model.cost[node], problem.description[node]
+    text = f"noise: {kind}" if problem.nodes[node] in problem.signals else kind
+    if cost == problem.click_cost:
+        return text
+    return f"{text}; {'never seen' if cost == NEVER else f'costs {cost:g}'}"
+
+
+def _percent(chance: float) -> str:
+    return f"{float(f'{100 * chance:.3g}'):g}%"
+
+
+def _law(law: Distribution) -> str:
+    def component(part: Component) -> str:
+        if not part.is_bell:
+            return f"{part.centre:.10g}"
+        if part.below == part.above:
+            return f"normal, mean {part.centre:.6g}, sd {part.below:.6g}"
+        low, high = part.centre - Z_90 * part.below, part.centre + Z_90 * part.above
+        return f"low {low:.6g}, typical {part.centre:.6g}, high {high:.6g}"
+
+    parts = [(component(part), p) for part, p in law.components()]
+    return ", ".join(text if p == 1 else f"{text} ({_percent(p)})" for text, p in parts)
 
 
 def _world_rows(problem: Problem) -> Iterable[tuple[str, str, str]]:
@@ -69,22 +88,31 @@ def _world_rows(problem: Problem) -> Iterable[tuple[str, str, str]]:
                 for node, kind in zip(group.nodes, kinds)
                 if kind != problem.description[node]
             ]
-            yield str(number), f"{p:.1%}", shorten(", ".join(changes), 160) or "as described"
+            yield str(number), _percent(p), shorten(", ".join(changes), 160) or "as described"
 
 
 @html_of.register
 def problem_html(problem: Problem) -> str:
-    laws = (
-        (kind, ", ".join(f"{v:g} ({p:.0%})" for v, p in zip(law.values, law.probabilities)))
-        for kind, law in problem.distributions.items()
-    )
+    described = dict.fromkeys(problem.description if problem.doubts else problem.distributions)
+    laws = ((kind, _law(problem.distributions[kind])) for kind in described)
     limit = "" if problem.max_clicks is None else f", and there are at most {problem.max_clicks}"
+    unless = " unless the board says otherwise" if problem.click_costs else ""
+    cost = f"A click costs {problem.click_cost:g}{unless}{limit}."
     parts = [
-        f"<p><b>{escape(problem.name)}</b>. A click costs {problem.click_cost:g}{limit}.</p>",
-        graph_svg(problem),
+        f"<p><b>{escape(problem.name)}</b>. {cost}</p>",
+        _board_image(problem),
         html_table(("Kind", "Values"), laws),
     ]
-    if problem.groups:
+    if problem.table and problem.weights:
+        cells = ((c.name, next(filter(None, c.cells))) for c in problem.table.columns)
+        weights = (
+            (a, f"{problem.weights.get(n, 1):g}") for a, n in cells if n not in problem.signals
+        )
+        parts.append(html_table(("Attribute", "Weight"), weights))
+    parts += [f"<p>{escape(line)}</p>" for line in problem.assumptions]
+    if problem.doubts:
+        parts.append("<p>The orange nodes may not be as described.</p>")
+    elif problem.groups:
         parts.append("<p>The orange nodes may not be as described. Groups are independent.</p>")
         parts.append(html_table(("Group", "Probability", "World"), _world_rows(problem)))
     return as_html("".join(parts))
@@ -104,6 +132,7 @@ def strategy_html(strategy: PlanningStrategy) -> str:
     if len(actions) == 1 and (first := actions[0]) is not None:
         node = problem.nodes.index(first)
         after = successors(problem.model, nothing_seen(problem), np.array([0]), np.array([node]))
-        rows = ((f"{v:g}", _advice(strategy, {first: v})) for v in after.seen[:, node])
+        values = after.seen[:: -(-len(after.seen) // 12), node] / problem.node_weights[node]
+        rows = ((f"{v:g}", _advice(strategy, {first: v})) for v in np.sort(values))
         html += html_table(("If it shows", "Then"), rows)
     return as_html(html)

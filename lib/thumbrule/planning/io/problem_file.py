@@ -1,121 +1,80 @@
 """Reading a problem file, with errors that give the file, the key and the cure."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from graphlib import CycleError
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
-from ruamel.yaml import YAML, YAMLError
-from ruamel.yaml.constructor import DuplicateKeyError
-from ruamel.yaml.error import MarkedYAMLError
-
 from thumbrule.errors import InputError, TooLargeError, suggestion
+from thumbrule.planning.distributions import Distribution, discrete, from_percentiles, normal
+from thumbrule.planning.doubts import Doubt
 from thumbrule.planning.graph import Graph
 from thumbrule.planning.io import schema
-from thumbrule.planning.model import Distribution
+from thumbrule.planning.io.checks import require, require_once, validated
+from thumbrule.planning.io.expansion import Expansion
+from thumbrule.planning.io.yaml_text import read_yaml
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.words import Words, plural
 from thumbrule.planning.worlds import Group
 
-MAX_BYTES = 1_000_000
-
 
 def read_problem(path: Path) -> Problem:
     try:
-        return parse_problem(_read_yaml(path))
+        return parse_problem(read_yaml(path))
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None
 
 
-def _read_yaml(path: Path) -> Any:
-    if path.stat().st_size > MAX_BYTES:
-        raise TooLargeError(f"The file is larger than the limit of {MAX_BYTES:,} bytes.")
-    # The base loader leaves every scalar as text, so a node may be called no, 1 or 1.10.
-    yaml = YAML(typ="base", pure=True)
-    yaml.max_depth = 20
-    try:
-        return yaml.load(path.read_bytes())
-    except MarkedYAMLError as error:
-        line = f"line {error.problem_mark.line + 1}"
-        if isinstance(error, DuplicateKeyError):
-            key = error.problem.split('"')[1]
-            raise InputError(f"{line}: The key '{key}' is repeated. Remove one.") from None
-        cure = (
-            "Indent with spaces, use no tabs or no-break spaces, close every bracket, and quote "
-            "names that hold : or #."
-        )
-        raise InputError(
-            f"{line}: This is not valid YAML ({error.problem or 'too deep'}). {cure}"
-        ) from None
-    except (YAMLError, TypeError) as error:
-        reason = str(error).splitlines()[0]
-        raise InputError(f"This is not YAML text ({reason}). Save it as UTF-8.") from None
-
-
-def _explained(error: ErrorDetails) -> InputError:
-    key = ".".join(str(p + 1 if isinstance(p, int) else p) for p in error["loc"])
-    where, context = f"{key}: " if key else "", error.get("ctx", {})
-    if error["type"] == "too_long":
-        return TooLargeError(
-            f"{where}There are more entries than the limit of {context['max_length']}."
-        )
-    messages = {
-        "value_error": str(context.get("error")),
-        "missing": "This key is missing. Add it.",
-        "finite_number": "NaN and infinity are not allowed. Give a finite number.",
-        "dict_type": "Write this as `name: value` pairs.",
-        "list_type": "Write this as a list, like [a, b].",
-        "string_type": "Give one name here. Quote it if it holds brackets or a colon.",
-        "literal_error": "This format is newer than this release reads. Upgrade thumbrule.",
-    }
-    if context.get("ge") == 0:
-        return InputError(f"{where}This can't be negative. Give 0 or more.")
-    return InputError(where + messages.get(error["type"], f"{error['msg']}."))
-
-
 def parse_problem(content: Any) -> Problem:
-    try:
-        file = schema.ProblemSection.model_validate(content)
-    except ValidationError as error:
-        raise _explained(error.errors(include_input=False)[0]) from None
-    if file.bias and file.worlds:
-        raise InputError("worlds: A file has `bias` or `worlds`, not both. Remove one.")
-    graph = _graph(file)
+    expanded = Expansion(validated(schema.ProblemSection, content))
+    file, signals = expanded.file, expanded.subjects
+    graph = _graph(file, len(signals))
     for node, kind in file.description.items():
-        _require(f"description.{node}", "distribution", [kind], file.distributions)
+        require(f"description.{node}", "distribution", [kind], file.distributions)
+    kinds = file.description | expanded.noises
+    require("click_costs", "node", file.click_costs, kinds)
     problem = Problem(
         name=file.name,
         start=file.start,
-        nodes=tuple(file.description),
+        nodes=tuple(kinds),
         graph=graph,
         distributions={name: _distribution(law) for name, law in file.distributions.items()},
-        description=tuple(file.description.values()),
+        description=tuple(kinds.values()),
         click_cost=file.click_cost,
         max_clicks=file.max_clicks,
-        words=_words(file),
+        words=_words(file, kinds),
+        click_costs=file.click_costs,
+        weights=expanded.weights,
+        signals=signals,
+        table=expanded.table,
     )
     if file.bias:
-        return replace(problem, groups=_bias_groups(file, file.bias))
-    return problem.with_worlds(_worlds(file, file.worlds)) if file.worlds else problem
+        groups = [expanded.nodes("bias.groups", names) for names in file.bias.groups]
+        problem = replace(problem, groups=_bias_groups(file, file.bias, groups))
+    if file.worlds:
+        problem = problem.with_worlds(_worlds(file, file.worlds))
+    doubts = [
+        _doubt(doubt, expanded.nodes(f"doubts.{number}.about", doubt.about), problem)
+        for number, doubt in enumerate(file.doubts, start=1)
+    ]
+    return problem.with_doubts(doubts) if doubts else problem
 
 
-def _require(key: str, noun: str, names: Iterable[str], known: Collection[str]) -> None:
-    for name in names:
-        if name not in known:
-            raise InputError(f"{key}: There is no {noun} '{name}'. {suggestion(name, known)}")
+def _doubt(doubt: schema.DoubtSection, names: list[str], problem: Problem) -> Doubt:
+    nodes = tuple(map(problem.nodes.index, dict.fromkeys(names)))
+    for node in nodes:
+        mean = problem.distributions[problem.description[node]].mean
+        if doubt.outcome is not None and (doubt.outcome - mean) * problem.node_weights[node] >= 0:
+            raise InputError(
+                f"doubts: An outcome of {doubt.outcome:g} is no worse than the usual {mean:g} of "
+                f"'{problem.nodes[node]}'. Give the bad value itself, in that node's sign and unit."
+            )
+    size = doubt.outcome if doubt.by is None else doubt.by
+    return Doubt(nodes, doubt.may_be, doubt.chance, size, doubt.rate, doubt.together)
 
 
-def _require_once(key: str, names: Iterable[str]) -> None:
-    for name, count in Counter(names).items():
-        if count > 1:
-            raise InputError(f"{key}: '{name}' is listed twice. Remove one.")
-
-
-def _graph(file: schema.ProblemSection) -> Graph:
+def _graph(file: schema.ProblemSection, signals: int) -> Graph:
     if not file.edges.get(file.start):
         cure = suggestion(file.start, [node for node in file.edges if file.edges[node]])
         raise InputError(f"start: No edge leaves '{file.start}'. {cure}")
@@ -125,7 +84,7 @@ def _graph(file: schema.ProblemSection) -> Graph:
         raise InputError(f"description.{file.start}: The start has no value. Remove this entry.")
     number = {name: index for index, name in enumerate([*file.description, file.start])}
     for node, children in file.edges.items():
-        _require_once(f"edges.{node}", children)
+        require_once(f"edges.{node}", children)
         for name in (node, *children):
             if name not in number:
                 raise InputError(
@@ -144,29 +103,31 @@ def _graph(file: schema.ProblemSection) -> Graph:
             f"edges: '{names[counts.index(0)]}' is unreachable from '{file.start}'. "
             "Add an edge to it, or remove it."
         )
-    return graph
+    *nodes, start = graph.children
+    return Graph((*nodes, *[()] * signals, start))
 
 
 def _distribution(law: schema.DistributionSection) -> Distribution:
-    mass: dict[float, float] = defaultdict(float)
-    for value, probability in sorted(zip(law.values, law.probabilities or [])):
-        if probability > 0:
-            mass[value + 0.0] += probability
-    return Distribution(tuple(mass), tuple(mass.values()))
+    if law.mean is not None and law.sd is not None:
+        return normal(law.mean, law.sd)
+    if law.low is not None and law.typical is not None and law.high is not None:
+        return from_percentiles(law.low, law.typical, law.high)
+    return discrete(law.values, law.probabilities or [])
 
 
-def _bias_groups(file: schema.ProblemSection, bias: schema.BiasSection) -> tuple[Group, ...]:
-    _require("bias.confusion", "distribution", bias.confusion, file.distributions)
+def _bias_groups(
+    file: schema.ProblemSection, bias: schema.BiasSection, sets: list[list[str]]
+) -> tuple[Group, ...]:
+    require("bias.confusion", "distribution", bias.confusion, file.distributions)
     for true, row in bias.confusion.items():
-        _require(f"bias.confusion.{true}", "distribution", row, file.distributions)
+        require(f"bias.confusion.{true}", "distribution", row, file.distributions)
     prior = bias.prior or dict.fromkeys(bias.confusion, 1.0)
-    _require("bias.prior", "distribution", prior, file.distributions)
-    _require("bias.confusion", "row for", (k for k in prior if prior[k]), bias.confusion)
-    members = [node for nodes in bias.groups for node in nodes]
-    _require("bias.groups", "node", members, file.description)
-    _require_once("bias.groups", members)
+    require("bias.prior", "distribution", prior, file.distributions)
+    require("bias.confusion", "row for", (k for k in prior if prior[k]), bias.confusion)
+    members = [node for nodes in sets for node in nodes]
+    require_once("bias.groups", members)
     groups, numbers = [], list(file.description)
-    for nodes in filter(None, bias.groups):
+    for nodes in filter(None, sets):
         described = {file.description[node] for node in nodes}
         if len(described) > 1:
             raise InputError(
@@ -194,8 +155,8 @@ def _worlds(
     file: schema.ProblemSection, worlds: list[schema.WorldSection]
 ) -> list[tuple[dict[str, str], float]]:
     for number, world in enumerate(worlds, start=1):
-        _require(f"worlds.{number}.nodes", "node", world.nodes, file.description)
-        _require(f"worlds.{number}.nodes", "distribution", world.nodes.values(), file.distributions)
+        require(f"worlds.{number}.nodes", "node", world.nodes, file.description)
+        require(f"worlds.{number}.nodes", "distribution", world.nodes.values(), file.distributions)
     try:
         probabilities = schema.normalised((w.probability for w in worlds), "Their probabilities")
     except ValueError as error:
@@ -203,18 +164,20 @@ def _worlds(
     return [(world.nodes, p) for world, p in zip(worlds, probabilities)]
 
 
-def _words(file: schema.ProblemSection) -> Words:
+def _words(file: schema.ProblemSection, nodes: Collection[str]) -> Words:
     w = file.words
+    item = w.item or ("cell" if file.options else "option")
+    route = w.route or ("option" if file.options else "route")
     for name, named in w.sets.items():
-        _require(f"words.sets.{name}.nodes", "node", named.nodes, file.description)
+        require(f"words.sets.{name}.nodes", "node", named.nodes, nodes)
     return Words(
         verb=w.verb,
-        item=w.item,
-        items=w.items or plural(w.item),
+        item=item,
+        items=w.items or plural(item),
         value=w.value,
         values=w.values or plural(w.value),
-        route=w.route,
-        routes=w.routes or plural(w.route),
+        route=route,
+        routes=w.routes or plural(route),
         unit=w.unit,
         sets=tuple((name, s.plural or plural(name), tuple(s.nodes)) for name, s in w.sets.items()),
     )

@@ -92,7 +92,8 @@ def _reveal_routes_of(
 
     Going up from the node, what it is added to is on its routes, and what it competes with is not.
     """
-    law, atoms, spare, sure = laws[term], size[term], len(laws) - 3, laws[-1]
+    law, atoms, sure = laws[term], size[term], laws[-1]
+    spare, other_spare = len(laws) - 3, len(laws) - 2
     while not f.additive[term]:
         parent = f.parent[term]
         other = f.left[parent] + f.right[parent] - term
@@ -101,7 +102,8 @@ def _reveal_routes_of(
         else:
             sure[0, 0], sure[1, 0] = now[other], 1.0
             atoms = _larger(law, atoms, sure, 1, laws[spare])
-        term, law, spare = parent, laws[spare], 2 * len(laws) - 5 - spare
+        term, law = parent, laws[spare]
+        spare, other_spare = other_spare, spare  # the next step must not write over its input
     return _mean_at_least(law, atoms, -np.inf) + mean[-1] - mean[term]
 
 
@@ -129,7 +131,7 @@ def convolved_gains(
                 continue
             for node in range(n):
                 laws[node, 0, 0], laws[node, 1, 0], atoms = seen[row, node], 1.0, 0
-                for k in range(model.value_count[node] * np.isnan(seen[row, node])):
+                for k in range(model.value_count[node] if np.isnan(seen[row, node]) else 0):
                     p = model.pmf[node, worlds[world, model.group[node]], k]
                     if p > 0:
                         laws[node, 0, atoms], laws[node, 1, atoms] = model.values[node, k], p

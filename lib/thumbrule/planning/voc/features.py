@@ -8,13 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thumbrule.jit import kernel
-from thumbrule.planning.beliefs import chance, weigh_worlds, worths
+from thumbrule.planning.beliefs import posteriors_of, worths
 from thumbrule.planning.distinct import RowIndex
-from thumbrule.planning.graph import Edges
-from thumbrule.planning.model import Model
+from thumbrule.planning.myopic import myopic_gains
 from thumbrule.planning.problem import Problem
-from thumbrule.planning.routes import TIE, best_avoiding, best_through
 from thumbrule.planning.voc.convolution import convolved_gains
 from thumbrule.planning.voc.formula import most_atoms, read_once_formula
 from thumbrule.planning.voc.sampling import sampled_gains, stratified_draws, work_per_state
@@ -27,34 +24,6 @@ class Features(NamedTuple):
     voi1: np.ndarray  # [row, node]
     vpi: np.ndarray  # [row]
     vpi_sub: np.ndarray  # [row, node]
-
-
-@kernel
-def _posteriors(model: Model, seen: np.ndarray) -> np.ndarray:
-    result = np.empty((len(seen), model.prior.shape[0], model.prior.shape[1]))
-    for row in range(len(seen)):
-        weigh_worlds(model, seen[row], result[row])
-    return result
-
-
-@kernel
-def myopic_gains(
-    model: Model, edges: Edges, seen: np.ndarray, worths: np.ndarray, posteriors: np.ndarray
-) -> np.ndarray:
-    """VOI1: a click matters if it moves the node's best route past the best one without it."""
-    n = seen.shape[1]
-    gains, onward, through = np.zeros(seen.shape), np.empty(n + 1), np.empty(n)
-    for row in range(len(seen)):
-        best = best_through(edges, worths[row], onward, through)
-        for node in range(n):
-            if np.isnan(seen[row, node]):
-                on_best = through[node] >= best - TIE
-                rival = best_avoiding(edges, worths[row], node, onward) if on_best else best
-                for k in range(model.value_count[node]):
-                    total = through[node] - worths[row, node] + model.values[node, k]
-                    p = chance(model, posteriors[row], node, k)
-                    gains[row, node] += p * (max(total, rival) - best)
-    return gains
 
 
 def likeliest(probabilities: np.ndarray, p_thresh: float) -> np.ndarray:
@@ -80,6 +49,7 @@ class FeatureMap:
         self.problem, self.p_thresh, model = problem, p_thresh, problem.model
         n = len(problem.nodes)
         small = n <= MAX_EXACT_NODES and problem.world_count <= MAX_EXACT_WORLDS
+        small = small and not problem.signals
         formula = read_once_formula(problem.graph) if small else None
         counts = (model.pmf > 0).sum(axis=2).max(axis=1).tolist()
         self._atoms = most_atoms(formula, counts) if formula else 0
@@ -109,7 +79,7 @@ class FeatureMap:
 
     def _compute(self, seen: np.ndarray) -> Features:
         model, edges = self.problem.model, self.problem.graph.edges
-        posteriors, means = _posteriors(model, seen), worths(model, seen)
+        posteriors, means = posteriors_of(model, seen), worths(model, seen)
         if self._formula is None:
             posteriors = likeliest(posteriors, self.p_thresh)
             gains = sampled_gains(model, edges, self._design, seen, means, posteriors)
@@ -121,4 +91,6 @@ class FeatureMap:
             gains = convolved_gains(
                 model, self._formula, self._worlds, self._atoms, seen, means, joint
             )
-        return Features(myopic_gains(model, edges, seen, means, posteriors), *gains)
+        vpi, vpi_sub = gains  # a signal's routes are those of its subject
+        voi1 = myopic_gains(model, edges, seen, means, posteriors)
+        return Features(voi1, vpi, vpi_sub[:, model.subject])
