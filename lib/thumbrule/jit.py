@@ -55,7 +55,8 @@ def inner(function: F, /) -> F: ...
 @overload
 def inner(**options: Any) -> Callable[[F], F]: ...
 def inner(function: Any = None, /, **options: Any) -> Any:
-    """A `step` that only kernels call. It is inlined into them, and compiles much sooner."""
+    """A `step` that only kernels call. It compiles much sooner, and by default is inlined."""
     if function is None:
         return partial(inner, **options)
-    return register_jitable(_nrt=False, forceinline=True, error_model="numpy", **options)(function)
+    options = {"forceinline": True} | options
+    return register_jitable(_nrt=False, error_model="numpy", **options)(function)

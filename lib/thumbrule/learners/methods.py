@@ -18,6 +18,7 @@ from thumbrule.learners.fitted_values import ROUNDS, LookaheadPolicy, fit_lookah
 from thumbrule.learners.neural.recipes import check_length, recipe_for
 from thumbrule.learnt import Learnt
 from thumbrule.planning.exact.solver import ExactStrategy
+from thumbrule.planning.lookahead.best import BestStrategy
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.strategies import PlanningStrategy, RandomStrategy
 from thumbrule.risky.beliefs import Beliefs
@@ -107,7 +108,13 @@ METHODS = {
         ForPlanning(lambda p, robust, _: ExactStrategy(p, robust), _from_settings(ExactStrategy)),
         None,
     ),
-    "best": Method(None, ForRisky(_fit_best, _restore_best)),
+    "best": Method(
+        ForPlanning(
+            lambda p, robust, t: BestStrategy.chosen(p, robust, t.seed),
+            _from_settings(BestStrategy),
+        ),
+        ForRisky(_fit_best, _restore_best),
+    ),
     "bmps": Method(
         ForPlanning(
             lambda p, robust, t: train_bmps(p, robust, t.seed), _from_settings(BmpsStrategy)

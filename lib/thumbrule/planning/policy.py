@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from thumbrule.planning.beliefs import nothing_seen, read_seen
+from thumbrule.planning.beliefs import nothing_seen, read_seen, worths
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.routes import best_routes
 
@@ -20,6 +20,11 @@ class Policy(ABC):
     problem: Problem
     remembers_last_click: bool = False
     slowness: float = 1.0  # of a decision, against a cheap one: scoring affords fewer of these
+
+    @property
+    def is_predictable(self) -> bool:
+        """Whether `act` gives all that it may do, and the same each time."""
+        return True
 
     def initial_memory(self, rows: int) -> np.ndarray:
         """[row, anything] as floats: a procedure's step, say, or a network's hidden state."""
@@ -34,12 +39,19 @@ class Policy(ABC):
         `last` is the node clicked last, or NO_CLICK. Callers enforce the limit on clicks.
         """
 
-    @abstractmethod
     def worths(self, seen: np.ndarray) -> np.ndarray:
         """[row, node]: what each node counts for when the route is chosen."""
+        return worths(self.problem.model, seen)
 
     def known_score(self, problem: Problem) -> float | None:
         """The exact score in `problem`, if it is known without playing."""
+        return None
+
+    def promise(self, seen: np.ndarray) -> np.ndarray | None:
+        """[row]: roughly what its further clicks will gain, if it has a view on that.
+
+        It only serves to take noise out of a simulated score, so it need not be right.
+        """
         return None
 
     def marks(self) -> np.ndarray | None:
@@ -67,7 +79,24 @@ class Policy(ABC):
         return [name for name, weight in zip((*self.problem.nodes, None), weights[0]) if weight]
 
     def route(self, seen: Mapping[str, float]) -> list[str]:
-        """The nodes that it would travel now, the start left out."""
+        """The route that it would take now.
+
+        Parameters
+        ----------
+        seen : mapping of str to float
+            The values seen so far, by node.
+
+        Returns
+        -------
+        list of str
+            Its nodes in order, the start left out.
+
+        Examples
+        --------
+        >>> import thumbrule
+        >>> thumbrule.discover(thumbrule.load("increasing")).route({"B4": 48})
+        ['B1', 'B2', 'B4']
+        """
         state = nothing_seen(self.problem)
         for node, value in read_seen(self.problem, seen):
             state[0, node] = value

@@ -1,19 +1,23 @@
 """A policy's expected score: exact where its tree of states fits, and simulated where not."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from thumbrule.planning.beliefs import nothing_seen, successors, worths
 from thumbrule.planning.distinct import distinct
+from thumbrule.planning.luck import lucks, without_luck
 from thumbrule.planning.policy import NO_CLICK, Policy
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.routes import best_routes
-from thumbrule.planning.simulation import batches
+from thumbrule.planning.simulation import FIRST_BATCH, Episodes, batches
 from thumbrule.planning.symmetry import Mirror
 
 TREE_CELLS = 30_000_000  # states x nodes
-SIMULATED_CELLS = 2_400_000  # episodes x nodes, by default
+SIMULATED_CELLS = 100_000_000  # episodes x nodes x slowness, at most
+PRECISION = 0.003  # the standard error aimed for, as a share of what the clicks gain
+ENOUGH = 4000  # episodes for a rare outcome to show in the standard error
 
 
 class Score(NamedTuple):
@@ -46,10 +50,11 @@ def exact_score(policy: Policy, problem: Problem, max_cells: int = TREE_CELLS) -
         share = mass / weights.sum(axis=1, dtype=float)
         stops = np.flatnonzero(weights[:, n])
         reward = (worths(model, seen[stops]) * policy.on_route(seen[stops])).sum(axis=1)
-        total += (share[stops] * weights[stops, n] * (reward - turn * problem.click_cost)).sum()
+        total += (share[stops] * weights[stops, n] * reward).sum()
         rows, nodes = np.nonzero(weights[:, :n])
         if not len(rows):
             break
+        total -= (share[rows] * weights[rows, nodes]) @ model.cost[nodes]
         max_cells -= model.value_count[nodes].sum() * (n + memory.shape[1])
         if max_cells < 0:
             return None
@@ -65,33 +70,80 @@ def exact_score(policy: Policy, problem: Problem, max_cells: int = TREE_CELLS) -
 
 def simulated_score(policy: Policy, problem: Problem, episodes: int, seed: int = 0) -> Score:
     """Policies scored with the same seed meet the same boards."""
-    shift, total, squares = no_click_score(problem), 0.0, 0.0
+    tally = _Tally(policy, problem)
     for batch in batches(policy, problem, episodes, seed):
-        total += (batch.expected - shift).sum()
-        squares += ((batch.expected - shift) ** 2).sum()
-    variance = max(0.0, squares - total**2 / episodes) / (episodes - 1)
-    return Score(float(shift + total / episodes), float(variance / episodes) ** 0.5)
+        tally.add(batch)
+    return tally.score
 
 
-def score(
-    policy: Policy,
+class _Tally:
+    """The mean of a policy's returns so far, with their luck taken off."""
+
+    def __init__(self, policy: Policy, problem: Problem) -> None:
+        self.policy, self.problem, self.floor = policy, problem, no_click_score(problem)
+        self.count, self.total, self.squares = 0, 0.0, 0.0
+
+    def add(self, played: Episodes) -> None:
+        gains = without_luck(played.expected - self.floor, lucks(self.policy, self.problem, played))
+        self.count += len(gains)
+        self.total, self.squares = self.total + gains.sum(), self.squares + gains @ gains
+
+    @property
+    def score(self) -> Score:
+        mean = self.total / self.count
+        variance = max(0.0, self.squares - self.count * mean**2) / (self.count - 1)
+        return Score(float(self.floor + mean), float(variance / self.count) ** 0.5)
+
+    @property
+    def is_precise(self) -> bool:
+        mean, se = self.score
+        return se <= PRECISION * abs(mean - self.floor)
+
+
+def _simulated_together(
+    policies: Sequence[Policy], problem: Problem, seed: int, effort: float
+) -> list[Score]:
+    """On the same boards, until each score is precise or the work allowed is spent."""
+    work = len(problem.nodes) * max(policy.slowness for policy in policies)
+    most = max(FIRST_BATCH, int(effort * SIMULATED_CELLS / work))
+    tallies = [_Tally(policy, problem) for policy in policies]
+    for played in zip(*(batches(policy, problem, most, seed) for policy in policies)):
+        for tally, batch in zip(tallies, played):
+            tally.add(batch)
+        if all(tally.is_precise and tally.count >= min(most / 32, ENOUGH) for tally in tallies):
+            break
+    return [tally.score for tally in tallies]
+
+
+def scores(
+    policies: Sequence[Policy],
     problem: Problem,
     episodes: int | None = None,
     seed: int = 0,
-    tree_cells: int = TREE_CELLS,
-) -> Score:
+    effort: float = 1.0,
+) -> list[Score]:
+    """Expected scores over `problem`'s worlds. Those whose trees don't fit meet the same boards."""
+    found, inexact = {}, []
+    for policy in policies:
+        # A state of a large problem costs more to decide, and its tree is less likely to end.
+        scale = effort * min(1.0, (12 / len(problem.nodes)) ** 1.5, 1 / policy.slowness)
+        exact = policy.known_score(problem)
+        if exact is None and policy.is_predictable:
+            exact = exact_score(policy, problem, int(TREE_CELLS * scale))
+        if exact is None:
+            inexact.append(policy)
+        else:
+            found[policy] = Score(exact, 0.0)
+    if episodes:
+        found |= {policy: simulated_score(policy, problem, episodes, seed) for policy in inexact}
+    elif inexact:
+        found |= zip(inexact, _simulated_together(inexact, problem, seed, effort))
+    return [found[policy] for policy in policies]
+
+
+def score(policy: Policy, problem: Problem, episodes: int | None = None, seed: int = 0) -> Score:
     """The expected score over `problem`'s worlds. `episodes` applies if the tree doesn't fit."""
-    n = len(problem.nodes)
-    # A state of a large problem costs more to decide, and its tree is less likely to end.
-    scale = min(1.0, (12 / n) ** 1.5, 1 / policy.slowness)
-    exact = policy.known_score(problem)
-    if exact is None:
-        exact = exact_score(policy, problem, int(tree_cells * scale))
-    if exact is not None:
-        return Score(exact, 0.0)
-    return simulated_score(
-        policy, problem, episodes or max(200, int(SIMULATED_CELLS * scale / n)), seed
-    )
+    return scores([policy], problem, episodes, seed)[0]
 
 
 def no_click_score(problem: Problem) -> float:

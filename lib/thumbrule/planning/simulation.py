@@ -10,7 +10,7 @@ from thumbrule.planning.beliefs import draw_boards, worths
 from thumbrule.planning.policy import NO_CLICK, Policy
 from thumbrule.planning.problem import Problem
 
-BATCH_CELLS = 200_000
+BATCH_CELLS, FIRST_BATCH = 200_000, 256
 
 
 class Episodes(NamedTuple):
@@ -53,7 +53,7 @@ def play(
         rows, last, memory = rows[going], actions[going], memory.take(going, axis=0)
         seen[rows, last] = boards[rows, last]
         clicks[rows, turn] = last
-        spent[rows] += problem.click_cost
+        spent[rows] += problem.model.cost[last]
     on_route = policy.on_route(seen)
     returns = np.einsum("en,en->e", boards, on_route) - spent
     expected = np.einsum("en,en->e", worths(problem.model, seen), on_route) - spent
@@ -61,11 +61,13 @@ def play(
 
 
 def batches(policy: Policy, problem: Problem, episodes: int, seed: int) -> Iterator[Episodes]:
-    """Episodes in fresh worlds of `problem`, a batch at a time so that memory stays flat."""
-    size = max(1, BATCH_CELLS // len(problem.nodes))
-    for index, first in enumerate(range(0, episodes, size)):
-        rng = np.random.default_rng([seed, index])
-        yield play(policy, problem, draw_boards(problem, min(size, episodes - first), rng), rng)
+    """Episodes in fresh worlds of `problem`, in batches that grow until memory limits them."""
+    largest, done = max(FIRST_BATCH, BATCH_CELLS // len(problem.nodes)), 0
+    while done < episodes:
+        rng = np.random.default_rng([seed, done])
+        size = min(max(FIRST_BATCH, done // 2), largest)
+        yield play(policy, problem, draw_boards(problem, size, rng)[: episodes - done], rng)
+        done += size
 
 
 def simulate(policy: Policy, problem: Problem, episodes: int, seed: int = 0) -> Episodes:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from thumbrule.learnt import Learnt
-from thumbrule.planning.beliefs import worths
+from thumbrule.planning.beliefs import nothing_seen, read_seen, worths
 from thumbrule.planning.io.saving import problem_to_json
 from thumbrule.planning.policy import Policy
 from thumbrule.planning.problem import Problem
@@ -49,6 +49,42 @@ class GreedyStrategy(PlanningStrategy):
     def action_values(self, seen: np.ndarray) -> np.ndarray:
         """[row, action]. Only the best need be exact; seen nodes have -inf."""
 
+    def all_action_values(self, seen: np.ndarray) -> np.ndarray:
+        """The same, with no action left out for being clearly worse."""
+        return self.action_values(seen)
+
+    def click_values(self, seen: Mapping[str, float]) -> dict[str | None, float]:
+        """What each next click, and stopping, is worth if the strategy goes on from there.
+
+        A click's regret is the highest of these less its own. They are the true Q-values for the
+        method `exact`, and estimates for `best`. For `bmps` and `myopic` they are gains over
+        stopping, as those methods reckon them.
+
+        Parameters
+        ----------
+        seen : mapping of str to float
+            The values seen so far, by node.
+
+        Returns
+        -------
+        dict
+            By node, and None for stopping. What was paid for `seen` is not taken off.
+
+        Examples
+        --------
+        >>> import thumbrule
+        >>> values = thumbrule.discover(thumbrule.load("increasing")).click_values({"A3": 48})
+        >>> values[None], values["B1"]
+        (48.0, 47.0)
+        """
+        state, clicks = nothing_seen(self.problem), read_seen(self.problem, seen)
+        for node, value in clicks:
+            state[0, node] = value
+        *values, stop = self.all_action_values(state)[0].tolist()
+        may_click = len(clicks) < self.problem.click_limit
+        named = zip(self.problem.nodes, values if may_click else [])
+        return {name: value for name, value in named if value > -np.inf} | {None: stop}
+
     def best_actions(self, seen: np.ndarray) -> np.ndarray:
         values = self.action_values(seen)
         return values >= values.max(axis=1, keepdims=True) - TIE
@@ -75,7 +111,7 @@ class RandomStrategy(PlanningStrategy):
         self, seen: np.ndarray, last: np.ndarray, memory: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         allowed = np.ones((len(seen), seen.shape[1] + 1), dtype=bool)
-        allowed[:, :-1] = np.isnan(seen)
+        allowed[:, :-1] = np.isnan(seen) & (self.problem.model.cost < np.inf)
         return allowed, memory
 
     def next_click(self, seen: Mapping[str, float]) -> str | None:

@@ -12,7 +12,6 @@ from thumbrule.planning.simulation import play
 from thumbrule.planning.strategies import GreedyStrategy
 from thumbrule.planning.voc.features import FeatureMap
 
-P_THRESH = 0.99
 MAX_EPISODES, MIN_EPISODES = 16_000, 64
 WORK_PER_CANDIDATE = 800_000_000  # in the units of FeatureMap.work, were every node clicked
 MAX_WORK_PER_EPISODE = 30_000_000
@@ -24,7 +23,7 @@ class BmpsStrategy(GreedyStrategy):
     method = "bmps"
 
     def __init__(
-        self, problem: Problem, robust: bool, weights: Weights, p_thresh: float = P_THRESH
+        self, problem: Problem, robust: bool, weights: Weights, p_thresh: float = 1.0
     ) -> None:
         super().__init__(problem, robust)
         self.weights, self.features = Weights(*weights), FeatureMap(self.believed, p_thresh)
@@ -32,10 +31,10 @@ class BmpsStrategy(GreedyStrategy):
 
     def action_values(self, seen: np.ndarray) -> np.ndarray:
         f, w = self.features(seen), self.weights
-        shared = w.vpi * f.vpi - w.cost * self.problem.click_cost
+        shared = w.vpi * f.vpi[:, None] - w.cost * self.problem.model.cost
         voc = np.zeros((len(seen), seen.shape[1] + 1))
         voc[:, :-1] = np.where(np.isnan(seen), w.voi1 * f.voi1 + w.vpi_sub * f.vpi_sub, -np.inf)
-        voc[:, :-1] += shared[:, None]
+        voc[:, :-1] += shared
         return voc
 
     def learnt(self) -> Learnt:
@@ -74,9 +73,12 @@ def train_bmps(
     seed: int = 0,
     calls: int = 24,
     episodes: int | None = None,
-    p_thresh: float = P_THRESH,
+    p_thresh: float = 1.0,
 ) -> BmpsStrategy:
-    """Find the weights that do best in the problem as the strategy believes it to be."""
+    """Find the weights that do best in the problem as the strategy believes it to be.
+
+    Below 1, `p_thresh` ignores the least likely worlds whatever is at stake, as the paper does.
+    """
     strategy = BmpsStrategy(problem, robust, Weights(1, 0, 0, 1), p_thresh)
     race = _race(strategy, episodes, seed)
     strategy.weights = search_weights(race, len(problem.nodes), calls, seed)

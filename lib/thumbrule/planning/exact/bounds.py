@@ -37,7 +37,6 @@ class Bounds(NamedTuple):
 def _part_values(
     model: Model,
     edges: Edges,
-    cost: float,
     nodes: np.ndarray,
     stride: np.ndarray,
     alphabet: np.ndarray,
@@ -61,7 +60,7 @@ def _part_values(
         for node in nodes:
             if np.isnan(state[node]):
                 for t in range(len(grid)):
-                    clicked[t] = -cost
+                    clicked[t] = -model.cost[node]
                 for k in range(model.value_count[node]):
                     p, after = chance(model, posterior, node, k), row + (k + 1) * stride[node]
                     for t in range(len(grid)):
@@ -92,7 +91,7 @@ def build_bounds(problem: Problem, alphabets: list[list[float]]) -> Bounds:
     for label, nodes in enumerate(members):
         stride[nodes] = np.cumprod([1, *radix[nodes[:-1]]])
         rows = value[first_row[label] : first_row[label + 1]]
-        _part_values(problem.model, edges, problem.click_cost, nodes, stride, alphabet, grid, rows)
+        _part_values(problem.model, edges, nodes, stride, alphabet, grid, rows)
     return Bounds(
         np.diff(value) / spacing, first_row[:-1], part, stride, alphabet, grid[-1], spacing
     )
@@ -102,7 +101,6 @@ def build_bounds(problem: Problem, alphabets: list[list[float]]) -> Bounds:
 def click_bounds(
     model: Model,
     bounds: Bounds,
-    cost: float,
     state: np.ndarray,
     posterior: np.ndarray,
     rows: np.ndarray,
@@ -139,4 +137,4 @@ def click_bounds(
             if p > 0:
                 for t in range(GRID):
                     below += p * others[t] * bounds.cdf[after, t]
-        limit[node] = bounds.top - bounds.spacing * below - cost
+        limit[node] = bounds.top - bounds.spacing * below - model.cost[node]

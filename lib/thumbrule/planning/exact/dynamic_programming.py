@@ -100,6 +100,7 @@ def _descend(model: Model, t: Stack, frame: int) -> bool:
             if t.limit[frame, node] <= t.best[frame]:
                 return False
             t.limit[frame, node], t.node[frame], t.outcome[frame] = -np.inf, node, -1
+            t.sum[frame] = -model.cost[node]
         t.outcome[frame] += 1
         k = t.outcome[frame]
         if k == model.value_count[node]:
@@ -109,12 +110,15 @@ def _descend(model: Model, t: Stack, frame: int) -> bool:
         if t.chance[frame] > 0:
             break
     t.state[node] = model.values[node, k]
-    for group in range(len(model.prior)):
-        for world in range(model.world_count[group]):
-            p = t.posterior[frame, group, world]
-            if group == model.group[node]:
-                p = p * model.pmf[node, world, k] / t.chance[frame]
-            t.posterior[frame + 1, group, world] = p
+    if model.link.size:
+        weigh_worlds(model, t.state, t.posterior[frame + 1])
+    else:  # groups are independent, and only the node's own changes
+        for group in range(len(model.prior)):
+            for world in range(model.world_count[group]):
+                p = t.posterior[frame, group, world]
+                if group == model.group[node]:
+                    p = p * model.pmf[node, world, k] / t.chance[frame]
+                t.posterior[frame + 1, group, world] = p
     for index in range(t.live_count[frame]):
         t.live[frame + 1, index] = t.live[frame, index]
     t.live_count[frame + 1] = t.live_count[frame]
@@ -126,7 +130,6 @@ def solve_states(
     model: Model,
     routes: Routes,
     bounds: Bounds,
-    cost: float,
     click_limit: int,
     seen: np.ndarray,
     values: np.ndarray,
@@ -137,6 +140,7 @@ def solve_states(
 ) -> int:
     """Fill in each state's optimal value. Returns how many, fewer if memo or work ran out."""
     part_rows = t.part_rows[: len(bounds.first_row)]
+    beliefs_work = model.prior.size + 2 * model.link.size
     for row in range(len(seen)):
         clicks_left, frame, entering = click_limit, 0, True
         for node in range(len(t.state)):
@@ -150,7 +154,7 @@ def solve_states(
             value = np.nan
             if entering:
                 memo.counters[1] += (
-                    40 + 2 * len(t.state) + t.live_count[frame] ** 2 // 8 + model.prior.size
+                    40 + 2 * len(t.state) + t.live_count[frame] ** 2 // 8 + beliefs_work
                 )
                 if 2 * memo.counters[0] > len(memo.gains) or memo.counters[1] > max_work:
                     return row
@@ -170,18 +174,16 @@ def solve_states(
                 if t.live_count[frame] > 1 and left > 0:
                     value += memo.gains[_slot(memo, s.key[0], s.key[1])]
                 if np.isnan(value):
-                    click_bounds(
-                        model, bounds, cost, t.state, posterior, part_rows, t.others, limit
-                    )
+                    click_bounds(model, bounds, t.state, posterior, part_rows, t.others, limit)
                     t.key[frame, 0], t.key[frame, 1] = s.key[0], s.key[1]
-                    t.stop[frame], t.best[frame], t.node[frame], t.sum[frame] = stop, stop, -1, 0.0
+                    t.stop[frame], t.best[frame], t.node[frame] = stop, stop, -1
             if np.isnan(value):
                 going = _descend(model, t, frame)
                 entering = going and t.node[frame] >= 0
                 if entering:
                     frame += 1
                 elif going:  # all of a click's outcomes are in
-                    t.best[frame], t.sum[frame] = max(t.best[frame], t.sum[frame] - cost), 0.0
+                    t.best[frame] = max(t.best[frame], t.sum[frame])
                 if going:
                     continue
                 value = t.best[frame]
@@ -196,11 +198,9 @@ def solve_states(
 
 @kernel
 def all_click_bounds(
-    model: Model, bounds: Bounds, cost: float, seen: np.ndarray, t: Stack, limits: np.ndarray
+    model: Model, bounds: Bounds, seen: np.ndarray, t: Stack, limits: np.ndarray
 ) -> None:
     part_rows = t.part_rows[: len(bounds.first_row)]
     for row in range(len(seen)):
         weigh_worlds(model, seen[row], t.posterior[0])
-        click_bounds(
-            model, bounds, cost, seen[row], t.posterior[0], part_rows, t.others, limits[row]
-        )
+        click_bounds(model, bounds, seen[row], t.posterior[0], part_rows, t.others, limits[row])

@@ -12,7 +12,7 @@ import numpy as np
 
 from thumbrule.jit import inner
 from thumbrule.planning.distinct import mix
-from thumbrule.planning.model import Model
+from thumbrule.planning.model import Model, most_gains, root_groups
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.symmetry import independent_parts, node_classes
 
@@ -29,6 +29,7 @@ class Routes(NamedTuple):
     kind: np.ndarray  # [node, world]: the first world in which the node has the same distribution
     tag: np.ndarray  # [node]: random bits, the same for interchangeable nodes
     part: np.ndarray  # [node]
+    root: np.ndarray  # [node]: the group, or the parent of groups, that its value tells about
     resolution: float
 
 
@@ -60,9 +61,8 @@ def build_routes(problem: Problem) -> Routes:
     values = model.values[:, None]
     low = np.where(model.pmf > 0, values, np.inf).min(axis=2)
     high = np.where(model.pmf > 0, values, -np.inf).max(axis=2)
-    # A node that teaches nothing, and that can't repay a click even in a dead heat, is its mean.
-    most_gain = (model.pmf[:, 0] * np.maximum(model.values - model.mean[:, :1], 0)).sum(axis=1)
-    settled = (model.world_count[model.group] == 1) & (most_gain <= problem.click_cost)
+    # A node that teaches nothing, and that can never repay a click, is its mean.
+    settled = (model.world_count[model.group] == 1) & (most_gains(model) <= model.cost)
     low[settled], high[settled] = model.mean[settled], model.mean[settled]
     kind = np.zeros(low.shape, dtype=np.int64)
     for node in range(n):
@@ -72,7 +72,8 @@ def build_routes(problem: Problem) -> Routes:
     tags = np.random.default_rng(0).integers(2**64, size=2 * n, dtype=np.uint64)
     tag = tags[node_classes(problem, part)]
     resolution = KEY_DIGITS / (np.abs(values).max() or 1.0)
-    return Routes(nodes, passes.sum(axis=1), passes, low, high, kind, tag, part, resolution)
+    lengths, root = passes.sum(axis=1), root_groups(model)
+    return Routes(nodes, lengths, passes, low, high, kind, tag, part, root, resolution)
 
 
 def new_scratch(model: Model, routes: Routes) -> Scratch:
@@ -149,16 +150,16 @@ def _absorb(key: np.ndarray, tag: np.uint64, bits: np.uint64) -> None:
 
 
 @inner
-def _mark_useful(model: Model, count: int, s: Scratch, limit: np.ndarray) -> int:
+def _mark_useful(routes: Routes, count: int, s: Scratch, limit: np.ndarray) -> int:
     """A click can help if its node is pivotal, or if it tells about a pivotal node's kind."""
     for group in range(len(s.at_stake)):
         s.at_stake[group] = False
     for node in range(len(limit)):
         s.pivotal[node] = (s.low[node] < s.high[node]) & (s.uses[node] > 0) & (s.uses[node] < count)
-        s.at_stake[model.group[node]] |= s.pivotal[node] & (s.kind[node] == IN_DOUBT)
+        s.at_stake[routes.root[node]] |= s.pivotal[node] & (s.kind[node] == IN_DOUBT)
     total = 0
     for node in range(len(limit)):
-        tells = (s.kind[node] == IN_DOUBT) & s.at_stake[model.group[node]]
+        tells = (s.kind[node] == IN_DOUBT) & s.at_stake[routes.root[node]]
         limit[node] = np.inf if s.pivotal[node] | tells else -np.inf
         total += limit[node] > 0
     return total
@@ -170,9 +171,13 @@ def _absorb_beliefs(
 ) -> None:
     for group in range(len(posterior)):
         s.belief[group] = 0
-        for world in range(model.world_count[group] * s.at_stake[group]):
-            digits = np.uint64(posterior[group, world] * KEY_DIGITS * 100 + 0.5)
-            s.belief[group] += mix(digits << np.uint64(20) | np.uint64(world))
+        parent = model.parent[group]
+        if s.at_stake[parent or group]:
+            for world in range(model.world_count[group]):
+                digits = np.uint64(posterior[group, world] * KEY_DIGITS * 100 + 0.5)
+                s.belief[group] += mix(digits << np.uint64(20) | np.uint64(world))
+            if parent:  # the two marginals fix the joint posterior
+                s.belief[group] += mix(s.belief[parent])
     for node in range(len(limit)):
         group = model.group[node]
         if limit[node] > 0 and model.world_count[group] > 1:
@@ -203,7 +208,7 @@ def reduce_state(
         stop = max(stop, s.route_worth[route])
         for node in routes.nodes[route, : routes.length[route]]:
             s.uses[node] += 1
-    useful = _mark_useful(model, count, s, limit)
+    useful = _mark_useful(routes, count, s, limit)
     for part in range(len(s.part_keys)):
         s.part_keys[part, 0] = s.part_keys[part, 1] = 0
     for route in live[:count]:
@@ -213,6 +218,9 @@ def reduce_state(
         behind = np.uint64((stop - s.route_worth[route]) * routes.resolution + 0.5)
         _absorb(s.part_keys[routes.part[routes.nodes[route, 0]]], tag, behind)
     _absorb_beliefs(model, routes, posterior, s, limit)
+    for node in range(len(limit)):
+        if model.cost[node] == np.inf:
+            limit[node] = -np.inf
     # A sum forgets the order of the parts, which is what merges symmetric states.
     s.key[0] = s.key[1] = mix(np.uint64(min(useful, clicks_left)))
     for part in range(len(s.part_keys)):

@@ -1,0 +1,73 @@
+"""The `best` strategy: the lookahead that does best in its problem."""
+
+from itertools import product
+from typing import Self
+
+import numpy as np
+
+from thumbrule.learnt import Learnt
+from thumbrule.planning.beliefs import nothing_seen, posteriors_of
+from thumbrule.planning.distinct import distinct
+from thumbrule.planning.lookahead.any_graph import FEW_NODES, AnyGraph
+from thumbrule.planning.lookahead.whittle import Whittle
+from thumbrule.planning.myopic import myopic_gains
+from thumbrule.planning.problem import Problem
+from thumbrule.planning.routes import best_totals
+from thumbrule.planning.scoring import scores
+from thumbrule.planning.strategies import GreedyStrategy
+
+SURCHARGES = 0.0, 0.1, 0.3, 0.6  # on a limited click, as shares of the best first click's gain
+TRIAL_EFFORT = 0.1  # of a full score
+MAX_SEARCHED = 16  # nodes, among which a search of a few is likely to hold all that matter
+
+
+class BestStrategy(GreedyStrategy):
+    """`lookahead` is "tables" (Whittle's integral, if they fit), "surrogates" or "search"."""
+
+    method = "best"
+
+    def __init__(
+        self, problem: Problem, robust: bool, lookahead: str = "tables", surcharge: float = 0.0
+    ) -> None:
+        super().__init__(problem, robust)
+        whittle = Whittle.if_it_fits(self.believed, surcharge) if lookahead == "tables" else None
+        few = len(problem.nodes) if lookahead == "search" else FEW_NODES
+        self.planner = whittle or AnyGraph(self.believed, surcharge, few)
+        self._settings = {"lookahead": lookahead, "surcharge": surcharge}
+        self.slowness = max(1.0, self.planner.work / 100)
+
+    @classmethod
+    def chosen(cls, problem: Problem, robust: bool, seed: int = 0) -> Self:
+        """Where no one lookahead is sure to suit, each is tried on the same boards."""
+        first = cls(problem, robust)
+        believed, planner, lookaheads = first.believed, first.planner, ["tables"]
+        clickable = np.isfinite(believed.model.cost).sum()
+        if isinstance(planner, Whittle) and (planner.told or not planner.lossless):
+            lookaheads.append("surrogates")
+        if clickable <= MAX_SEARCHED:
+            lookaheads.append("search")
+        shares = SURCHARGES if believed.click_limit < clickable else SURCHARGES[:1]
+        _, *others = product(lookaheads, [share * first._first_gain() for share in shares])
+        if not others:
+            return first
+        candidates = [first, *(cls(problem, robust, *settings) for settings in others)]
+        found = scores(candidates, believed, seed=seed + 1, effort=TRIAL_EFFORT)
+        return candidates[int(np.argmax([score.mean for score in found]))]
+
+    def _first_gain(self) -> float:
+        model, start = self.believed.model, nothing_seen(self.problem)
+        beliefs = self.worths(start), posteriors_of(model, start)
+        gains = myopic_gains(model, self.problem.graph.edges, start, *beliefs)
+        return float(gains[0].max(initial=0, where=model.cost < np.inf))
+
+    def action_values(self, seen: np.ndarray) -> np.ndarray:
+        states, numbers = distinct(seen)
+        stop = best_totals(self.problem.graph.edges, self.worths(states))
+        gains = np.column_stack([self.planner.gains(states), np.zeros(len(states))])
+        return np.asarray((stop[:, None] + gains)[numbers])
+
+    def promise(self, seen: np.ndarray) -> np.ndarray:
+        return self.planner.promise(seen)
+
+    def learnt(self) -> Learnt:
+        return Learnt(self._settings, {})
