@@ -4,9 +4,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import discover, explain, load, load_strategy, score
+    from .api import (
+        bound,
+        discover,
+        draw_clicks,
+        explain,
+        load,
+        load_aid,
+        load_strategy,
+        score,
+        simulate,
+    )
 
-__all__ = ["discover", "explain", "load", "load_strategy", "score"]
+__all__ = [
+    "bound",
+    "discover",
+    "draw_clicks",
+    "explain",
+    "load",
+    "load_aid",
+    "load_strategy",
+    "score",
+    "simulate",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from thumbrule.aids.search.moves import Moves
 
 import thumbrule
 from bench.random_problems import random_problem
@@ -12,12 +13,11 @@ from tests.planning.brute_force import BruteForce
 from thumbrule.aids import predicates as p
 from thumbrule.aids.engine.compiler import Compiler, Reader
 from thumbrule.aids.engine.facts import Facts
-from thumbrule.aids.engine.halving import Halving
 from thumbrule.aids.engine.masks import unpack
+from thumbrule.aids.engine.tryouts import Tryouts
 from thumbrule.aids.induction.grammar import predicates_with_priors
 from thumbrule.aids.predicates import HIDDEN, Among, Not, Place, Rank, Relation
 from thumbrule.aids.procedure import Procedure, Step, hold
-from thumbrule.aids.search.moves import Moves
 from thumbrule.planning.beliefs import draw_boards
 from thumbrule.planning.scoring import exact_score
 
@@ -146,7 +146,7 @@ def test_the_race_and_the_exact_score_agree_with_following_the_clicks(seed):
     facts = Facts(problem)
     reader = Reader(random_procedure(facts, np.random.default_rng(seed)), facts)
     expected = BruteForce(problem).follow(reader.permitted, reader.route)
-    (returns,) = Halving(facts, seed).returns([reader.procedure])
+    (returns,) = Tryouts(facts, seed).returns([reader.procedure])
     assert exact_score(reader, problem) == pytest.approx(expected, abs=1e-9)
     assert abs(returns.mean() - expected) <= 4 * returns.std() / len(returns) ** 0.5 + 1e-9
 

@@ -3,11 +3,12 @@ import pytest
 
 import thumbrule
 from thumbrule.aids import predicates as p
+from thumbrule.aids.demonstrations import demonstrate, replay
 from thumbrule.aids.engine.compiler import Reader
 from thumbrule.aids.engine.facts import Facts
 from thumbrule.aids.induction.ai_interpret import ai_interpret
-from thumbrule.aids.induction.demonstrations import demonstrate, log_evidence, replay
 from thumbrule.aids.induction.dnf2ltl import Evidence, dnf2ltl, in_terms_of_leaves, prune
+from thumbrule.aids.induction.evidence import log_evidence
 from thumbrule.aids.paper_method import derive
 from thumbrule.aids.predicates import HIDDEN, Among, Place
 from thumbrule.aids.procedure import Procedure, Step, hold

@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from thumbrule.aids.demonstrations import Demonstrations, demonstrate
 from thumbrule.aids.engine.facts import Facts
 from thumbrule.aids.induction.ai_interpret import Interpretation, ai_interpret
-from thumbrule.aids.induction.demonstrations import Demonstrations, demonstrate
 from thumbrule.aids.induction.dnf2ltl import dnf2ltl
 from thumbrule.aids.procedure import Procedure
+from thumbrule.errors import InputError
 from thumbrule.planning.policy import Policy
+from thumbrule.planning.problem import NEVER
 from thumbrule.planning.scoring import Score, score
 from thumbrule.planning.strategies import PlanningStrategy, demonstrator
 
@@ -28,7 +30,31 @@ def derive(
     demonstrations: int = DEMONSTRATIONS,
     clusterings: int = 4,
 ) -> Derivation:
-    """Describe a strategy, in the problem as the strategy believes it to be."""
+    """Describe a strategy by Becker et al.'s method, in the problem as it believes it to be.
+
+    Parameters
+    ----------
+    strategy : Strategy
+        For a graph in which every node can be clicked. The paper's predicates know no signals.
+    seed : int
+    demonstrations : int
+    clusterings : int
+        How many numbers of clusters AI-Interpret tries.
+
+    Returns
+    -------
+    Derivation
+        With AI-Interpret's formula as `static`, and DNF2LTL's as `procedure`.
+
+    Examples
+    --------
+    >>> import thumbrule
+    >>> found = derive(thumbrule.discover(thumbrule.load("increasing")), clusterings=1)
+    >>> found.static.accepted
+    True
+    """
+    if strategy.problem.signals or NEVER in strategy.problem.click_costs.values():
+        raise InputError("The paper's predicates know no signals or closed nodes. Use `explain`.")
     facts, expert = Facts(strategy.believed), score(strategy, strategy.believed, seed=seed)
     teacher: Policy = demonstrator(strategy)
     shown = demonstrate(teacher, strategy.believed, demonstrations, seed)

@@ -1,4 +1,4 @@
-"""The predicate language, as typed values. `str` gives a predicate's name in a formula.
+"""Becker et al.'s predicates, as typed values. `str` gives a predicate's name in a formula.
 
 Nothing here belongs to one graph: levels and extreme values are looked up in the problem when a
 predicate is compiled or worded. A node predicate picks out nodes; a condition is about the state.
@@ -6,7 +6,6 @@ predicate is compiled or worded. A node predicate picks out nodes; a condition i
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 from enum import Enum
 
@@ -20,7 +19,6 @@ class Relation(Enum):
     CHILD = "child"
     SIBLING = "sibling"
     BRANCH = "branch"  # itself, its ancestors and its descendants
-    RIVAL = "rival"  # the nodes that share no route with it
     OWN_LEAF = "own_leaf"  # the leaves on its routes, itself included
     OWN_ROOT = "own_root"
     BRANCH_LEAF = "branch_leaf"  # the leaves below it; for a leaf, itself and its sibling leaves
@@ -37,18 +35,7 @@ class Extreme:
     on_level: bool = False
 
     def __str__(self) -> str:
-        return ("max" if self.best else "min") + "_level" * self.on_level
-
-
-@dataclass(frozen=True)
-class Beyond:
-    """At least `threshold`, or at most."""
-
-    threshold: float
-    above: bool = True
-
-    def __str__(self) -> str:
-        return f"at_{'least' if self.above else 'most'}({self.threshold:.10g})"
+        return ("max" if self.best else "min") + ("_level" if self.on_level else "")
 
 
 @dataclass(frozen=True)
@@ -57,7 +44,7 @@ class Positive:
         return "positive"
 
 
-Value = Extreme | Beyond | Positive
+Value = Extreme | Positive
 
 
 # Fixed sets of nodes
@@ -79,15 +66,7 @@ class Place(Enum):
         return self.value
 
 
-@dataclass(frozen=True)
-class OneOf:
-    names: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return f"one_of({json.dumps(self.names, ensure_ascii=False)[1:-1]})"
-
-
-Fixed = Depth | Place | OneOf
+Fixed = Depth | Place
 
 
 # Other node atoms
@@ -108,7 +87,7 @@ class Shows:
     twice: bool = False
 
     def __str__(self) -> str:
-        return f"has_{self.relation.value}_{'2' * self.twice}{self.value}"
+        return f"has_{self.relation.value}_{'2' if self.twice else ''}{self.value}"
 
 
 @dataclass(frozen=True)
@@ -127,39 +106,7 @@ class LastWas:
         return f"is_previous_observed_{self.relation.value}"
 
 
-@dataclass(frozen=True)
-class Contends:
-    """Its best route trails the best of all by at most `margin`."""
-
-    margin: float = 0.0
-
-    def __str__(self) -> str:
-        return f"trails_by_at_most({self.margin:.10g})" if self.margin else "is_on_best_route"
-
-
-@dataclass(frozen=True)
-class CouldChange:
-    """At its best or worst value, a route that now looks best would trail by over `margin`."""
-
-    margin: float = 0.0
-
-    def __str__(self) -> str:
-        return f"could_change_choice({self.margin:.10g})"
-
-
-@dataclass(frozen=True)
-class CouldShow:
-    """Some world that is still possible lets it show at least `threshold`."""
-
-    threshold: float
-
-    def __str__(self) -> str:
-        return f"could_show({self.threshold:.10g})"
-
-
-NodeAtom = (
-    Fixed | Observed | Shows | RelativesObserved | LastWas | Contends | CouldChange | CouldShow
-)
+NodeAtom = Fixed | Observed | Shows | RelativesObserved | LastWas
 
 
 # Conditions
@@ -208,17 +155,7 @@ class BestReaches:
         return f"termination_return({self.total:.10g})"
 
 
-@dataclass(frozen=True)
-class Leads:
-    """The best route leads the second by more than `margin`. With 0: there is no tie."""
-
-    margin: float = 0.0
-
-    def __str__(self) -> str:
-        return f"leads_by_over({self.margin:.10g})" if self.margin else "has_one_best_route"
-
-
-Condition = LastShowed | Found | AllObserved | Clicks | BestReaches | Leads
+Condition = LastShowed | Found | AllObserved | Clicks | BestReaches
 Atom = NodeAtom | Condition
 
 
@@ -230,10 +167,6 @@ class Rank(Enum):
     SHALLOWEST = "has_smallest_depth"
     MOST_ROUTES = "has_most_branches"
     BEST_ROUTE = "has_best_path"
-    WIDEST = "has_widest_spread"  # by standard deviation before any click
-    MOST_UNCERTAIN = "is_most_uncertain"  # by standard deviation now
-    MOST_PROMISING = "has_most_promise"  # by its best route if it showed its best value
-    PRIORITY = "has_top_priority"  # by what it would gain as the only click
 
     def __str__(self) -> str:
         return self.value
@@ -250,17 +183,7 @@ class RelativeRank:
         return f"has_{self.relation.value}_{'highest' if self.best else 'smallest'}_value"
 
 
-@dataclass(frozen=True)
-class InOrder:
-    """By their place in a list. A node that isn't listed doesn't compete."""
-
-    names: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return f"comes_first({json.dumps(self.names, ensure_ascii=False)[1:-1]})"
-
-
-Selector = Rank | RelativeRank | InOrder
+Selector = Rank | RelativeRank
 
 
 # Combinators

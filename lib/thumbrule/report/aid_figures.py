@@ -1,4 +1,4 @@
-"""What longer instructions earn, and how a robust strategy fares under a wrong bias model."""
+"""What harder aids earn, and how a robust strategy fares under a wrong bias model."""
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -9,23 +9,26 @@ from thumbrule.style import BLUE, GREY, ORANGE, new_figure
 COLUMNS = 4
 
 
-def length_figure(fronts: pd.DataFrame) -> Figure:
-    problems = fronts[fronts["length"] > 0].groupby("problem", sort=False)
+def ladder_figure(ladders: pd.DataFrame) -> Figure:
+    problems = ladders[ladders["operations"] > 0].groupby("problem", sort=False)
     rows = -(-len(problems) // COLUMNS)
     figure, axes = new_figure(
-        rows, COLUMNS, size=(10.5, 2.3 * rows + 0.4), sharey=True, squeeze=False
+        rows, COLUMNS, size=(10.5, 2.3 * rows + 0.6), sharey=True, squeeze=False
     )
-    for panel, (name, front) in zip(axes.flat, problems):
+    for panel, (name, ladder) in zip(axes.flat, problems):
         panel.axhline(1, color=GREY, linewidth=0.6)
-        panel.step(front["length"], front["share"], "o-", where="post", color=BLUE, markersize=3)
-        chosen = front[front["chosen"]]
-        panel.plot(chosen["length"], chosen["share"], "o", color=ORANGE, markersize=8)
-        panel.set(title=name, ylim=(0.6, 1.03), xlim=(0, None))
+        work, chosen = ladder["operations"], ladder[ladder["chosen"]]
+        panel.plot(work, ladder["share"], "o", color=BLUE, markersize=4, label="Flawless reader")
+        panel.plot(work, ladder["slipping_share"], "x", color=GREY, label="Assuming 1% slips")
+        ring = {"color": ORANGE, "markersize": 10, "fillstyle": "none", "label": "The default"}
+        panel.plot(chosen["operations"], chosen["share"], "o", **ring)
+        panel.set(title=name, ylim=(0.55, 1.04), xlim=(0, 1.15 * work.max()))
         panel.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     for panel in axes.flat[len(problems) :]:
         panel.set_axis_off()
-    figure.supxlabel("Length in words (the notes' words count a fifth)", size=10)
-    figure.supylabel("Share of the optimum", size=10)
+    figure.legend(*axes.flat[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    figure.supxlabel("Reads, comparisons and sums in a round", size=10)
+    figure.supylabel("Share of what looking can gain", size=10)
     return figure
 
 

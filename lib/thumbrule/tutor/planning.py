@@ -6,11 +6,10 @@ import numpy as np
 
 from thumbrule.aids.aid import make_aid
 from thumbrule.aids.engine.facts import Facts
-from thumbrule.aids.wording.flowchart import static_flowchart
 from thumbrule.aids.wording.vocabulary import Vocabulary
 from thumbrule.errors import InputError
+from thumbrule.planning.distributions import Distribution
 from thumbrule.planning.io.layout import positions
-from thumbrule.planning.model import Distribution
 from thumbrule.planning.policy import NO_CLICK
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.scoring import score
@@ -99,14 +98,16 @@ def _demonstrations(strategy: PlanningStrategy, count: int, seed: int) -> list[d
 
 
 def _aids(strategy: PlanningStrategy, design: Design, seed: int) -> dict[str, Any]:
-    aids: dict[str, Any] = {}
-    if "instructions" in design.conditions:
-        aid = make_aid(strategy, seed)
-        aids["instructions"] = {"steps": aid.steps, "notes": [aid.choice, *aid.notes]}
-    if "flowchart" in design.conditions:
-        chart = static_flowchart(strategy, seed)
-        aids["flowchart"] = {"heading": chart.heading, "root": chart.root, "notes": chart.notes}
-    return aids
+    """Both formats are of one procedure, and so earn the same."""
+    if not {"instructions", "flowchart"} & set(design.conditions):
+        return {}
+    aid = make_aid(strategy, seed)
+    shared = {"notes": aid.notes, "table": aid.table}
+    aids = {
+        "instructions": shared | {"steps": [*aid.steps, aid.choice]},
+        "flowchart": shared | {"boxes": [box._asdict() for box in aid.flowchart]},
+    }
+    return {name: aids[name] for name in aids if name in design.conditions}
 
 
 def _rules(say: Vocabulary) -> list[str]:

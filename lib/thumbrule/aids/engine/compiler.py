@@ -14,11 +14,6 @@ from thumbrule.aids.procedure import Procedure, Step
 from thumbrule.planning.policy import Policy
 
 Test = tuple[int, float, np.ndarray, np.ndarray, np.ndarray]
-_DYNAMIC_RANKS = {
-    Rank.BEST_ROUTE: m.BEST_ROUTE,
-    Rank.MOST_PROMISING: m.PROMISE,
-    Rank.MOST_UNCERTAIN: m.UNCERTAINTY,
-}
 
 
 def _test(part: p.Atom | p.Selector, facts: Facts) -> Test:
@@ -35,7 +30,7 @@ def _test(part: p.Atom | p.Selector, facts: Facts) -> Test:
         return op, number, m.pack(np.broadcast_to(relatives, (n, n)).T), *interval
 
     match part:
-        case p.Depth() | p.Place() | p.OneOf():
+        case p.Depth() | p.Place():
             return test(m.FIXED, relatives=facts.members(part)[:, None])
         case p.Observed():
             return test(m.SHOWS, relatives=np.eye(n, dtype=bool))
@@ -46,12 +41,6 @@ def _test(part: p.Atom | p.Selector, facts: Facts) -> Test:
             return test(m.ALL_SEEN, relatives=facts.relatives[relation])
         case p.LastWas(relation):
             return test(m.LAST, relatives=facts.relatives[relation])
-        case p.Contends(margin):
-            return test(m.CONTENDS, margin)
-        case p.CouldChange(margin):
-            return test(m.COULD_CHANGE, margin, interval=(facts.low, facts.high))
-        case p.CouldShow(threshold):
-            return test(m.COULD_SHOW, threshold)
         case p.LastShowed(value, where):
             return test(m.LAST, 0, facts.members(where), facts.interval(value))
         case p.Found(value):
@@ -62,14 +51,10 @@ def _test(part: p.Atom | p.Selector, facts: Facts) -> Test:
             return test(m.CLICKS, count)
         case p.BestReaches(total):
             return test(m.REACHES, total)
-        case p.Leads(margin):
-            return test(m.LEADS, margin)
         case p.RelativeRank(relation, best):
             return test(m.BEST_RELATIVE if best else m.WORST_RELATIVE, 0, facts.relatives[relation])
-        case p.InOrder():
-            return test(m.RANKED, interval=(facts.order(part), facts.high))
-        case Rank() if part in _DYNAMIC_RANKS:
-            return test(_DYNAMIC_RANKS[part], interval=(facts.low, facts.high))
+        case Rank.BEST_ROUTE:
+            return test(m.BEST_ROUTE)
     return test(m.RANKED, interval=(facts.rankings[part], facts.high))
 
 
@@ -95,13 +80,11 @@ class Compiler:
     def _row(self, predicate: p.Predicate, new_term: bool = False) -> list[int]:
         core = p.unsigned(predicate)
         literals = core.literals if isinstance(core, p.Among | p.AllTie) else (core,)
-        selectors = (
-            core.selectors
-            if isinstance(core, p.Among)
-            else (core.selector,)
-            if isinstance(core, p.AllTie)
-            else ()
-        )
+        selectors: tuple[p.Selector, ...] = ()
+        if isinstance(core, p.Among):
+            selectors = core.selectors
+        elif isinstance(core, p.AllTie):
+            selectors = (core.selector,)
         row = [
             new_term,
             core is not predicate,
@@ -177,13 +160,7 @@ class Reader(Policy):
         return allowed, positions[:, None].astype(float)
 
     def marks(self) -> np.ndarray:
-        parts = [q.where if isinstance(q, p.LastShowed) else q for q in self.procedure.parts()]
-        named = [q for q in parts if isinstance(q, p.OneOf | p.InOrder | p.Not)]
-        columns = [
-            self.facts.order(q) if isinstance(q, p.InOrder) else self.facts.members(q)
-            for q in named
-        ]
-        return np.column_stack([self.facts.means, *columns])
+        return self.facts.means[:, None]
 
     def worths(self, seen: np.ndarray) -> np.ndarray:
         return np.where(np.isnan(seen), self.facts.means, seen)

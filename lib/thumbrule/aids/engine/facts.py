@@ -7,9 +7,8 @@ import numpy as np
 
 from thumbrule.aids import predicates as p
 from thumbrule.aids.predicates import Rank, Relation
-from thumbrule.planning.beliefs import nothing_seen, worths
+from thumbrule.planning.model import extremes, prior_moments
 from thumbrule.planning.problem import Problem
-from thumbrule.planning.voc.features import myopic_gains
 
 
 class Facts:
@@ -17,13 +16,9 @@ class Facts:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.graph, model = problem, problem.graph, problem.model
-        self.chances = np.einsum("nw,nwk->nk", model.prior[model.group], model.pmf)
-        self.means = worths(model, nothing_seen(problem))[0]
-        self.high = np.where(self.chances > 0, model.values, -np.inf).max(axis=1)
-        self.low = np.where(self.chances > 0, model.values, np.inf).min(axis=1)
-        deviations = model.values - self.means[:, None]
-        self.spread = np.sqrt((self.chances * deviations**2).sum(axis=1))
-        self.are_costs = bool(self.high.max() <= 0 and self.low.min() < 0)
+        self.means, self.spread = prior_moments(model)
+        self.low, self.high = extremes(model)
+        self.are_costs = problem.are_costs
 
     def members(self, fixed: p.Predicate | None) -> np.ndarray:
         """The nodes of a fixed set, or of its negation. None is all nodes."""
@@ -34,16 +29,7 @@ class Facts:
                 return self.graph.depth == level
             case p.Place():
                 return self.graph.is_leaf if fixed is p.Place.LEAF else self.graph.is_root
-            case p.OneOf(names):
-                return np.array([name in names for name in self.problem.nodes])
         return np.ones(len(self.means), dtype=bool)
-
-    def order(self, selector: p.InOrder) -> np.ndarray:
-        """Scores that put the listed nodes first, in order."""
-        names = selector.names
-        return np.array(
-            [-names.index(x) if x in names else -np.inf for x in self.problem.nodes], float
-        )
 
     def names(self, members: np.ndarray) -> tuple[str, ...]:
         return tuple(compress(self.problem.nodes, members.tolist()))
@@ -61,7 +47,6 @@ class Facts:
             Relation.CHILD: g.leads_to,
             Relation.SIBLING: family & ~itself,
             Relation.BRANCH: g.shares_route,
-            Relation.RIVAL: ~g.shares_route,
             Relation.OWN_LEAF: g.shares_route & g.is_leaf,
             Relation.OWN_ROOT: g.shares_route & g.is_root,
             Relation.BRANCH_LEAF: np.where(g.is_leaf[:, None], family, g.reaches) & g.is_leaf,
@@ -76,21 +61,14 @@ class Facts:
                 if best:
                     return np.where(peers, self.high, -np.inf).max(axis=1), endless
                 return -endless, np.where(peers, self.low, np.inf).min(axis=1)
-            case p.Beyond(threshold, above):
-                bound = np.full(len(endless), threshold)
-                return (bound, endless) if above else (-endless, bound)
         return np.full(len(endless), np.finfo(float).tiny), endless
 
     @cached_property
     def rankings(self) -> dict[Rank, np.ndarray]:
         """The selectors' scores that never change."""
-        model, nothing = self.problem.model, nothing_seen(self.problem)
-        gains = myopic_gains(model, self.graph.edges, nothing, self.means[None], model.prior[None])
         counts = self.graph.route_counts[:-1]
         return {
             Rank.DEEPEST: self.graph.depth.astype(float),
             Rank.SHALLOWEST: -self.graph.depth.astype(float),
             Rank.MOST_ROUTES: np.array([sorted(counts).index(count) for count in counts], float),
-            Rank.WIDEST: self.spread,
-            Rank.PRIORITY: gains[0],
         }

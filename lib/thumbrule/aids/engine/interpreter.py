@@ -1,4 +1,4 @@
-"""The one interpreter of procedures. It serves scoring, simulation, search and allowed_clicks."""
+"""The one interpreter of procedural formulas."""
 
 from typing import NamedTuple
 
@@ -100,7 +100,8 @@ def _pick(allowed: np.ndarray, clocks: np.ndarray) -> int:
         if has(allowed, node) and clocks[node] < wait:
             chosen, wait = node, clocks[node]
     for node in range(len(clocks)):
-        clocks[node] -= wait * has(allowed, node)
+        if has(allowed, node):
+            clocks[node] -= wait
     return chosen
 
 
@@ -123,15 +124,14 @@ def try_out(
     steps: Steps,
     procedures: np.ndarray,
     trials: Trials,
-    cost: float,
     click_limit: int,
-) -> tuple[np.ndarray, int]:
-    """[procedure, episode] returns, and the number of decisions made.
+) -> np.ndarray:
+    """[procedure, episode] returns.
 
     Each click's luck, which averages zero, is taken off, so that the returns vary far less.
     """
     episodes, n = trials.boards.shape
-    returns, clocks, decisions = np.empty((len(procedures), episodes)), np.empty(n), 0
+    returns, clocks = np.empty((len(procedures), episodes)), np.empty(n)
     for index in range(len(procedures)):
         for episode in range(episodes):
             for node in range(n):
@@ -139,18 +139,17 @@ def try_out(
             v.last[0], position, total = -1, 0, 0.0
             look(t, v)
             for _ in range(click_limit):
-                decisions += 1
                 position = decide(t, v, steps, procedures[index], position)
                 if position == STOPPED:
                     break
                 node = v.last[0] = _pick(v.work[3], clocks)
                 expected = _best_after(t, v, node, trials.worlds[episode, t.model.group[node]])
                 v.state[node] = trials.boards[episode, node]
-                total += expected - look(t, v) - cost
+                total += expected - look(t, v) - t.model.cost[node]
             node = next_on_best_route(t.edges, v.onward, n)
             while node >= 0:
                 mean = t.model.mean[node, trials.worlds[episode, t.model.group[node]]]
                 total += mean if np.isnan(v.state[node]) else v.state[node]
                 node = next_on_best_route(t.edges, v.onward, node)
             returns[index, episode] = total
-    return returns, decisions
+    return returns

@@ -5,15 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from thumbrule.jit import inner, kernel
-from thumbrule.planning.beliefs import chance, weigh_worlds
 from thumbrule.planning.graph import Edges
 from thumbrule.planning.model import Model
-from thumbrule.planning.routes import TIE, best_avoiding, best_through
+from thumbrule.planning.routes import TIE, best_through
 
 # What a test does. Atoms give masks, and selectors give scores.
-FIXED, SHOWS, SHOWS_TWICE, ALL_SEEN, LAST, CLICKS, REACHES, LEADS = range(8)
-CONTENDS, COULD_CHANGE, COULD_SHOW = range(8, 11)
-RANKED, BEST_ROUTE, PROMISE, UNCERTAINTY, BEST_RELATIVE, WORST_RELATIVE = range(11, 17)
+FIXED, SHOWS, SHOWS_TWICE, ALL_SEEN, LAST, CLICKS, REACHES = range(7)
+RANKED, BEST_ROUTE, BEST_RELATIVE, WORST_RELATIVE = range(7, 11)
 
 # A predicate is a row of these fields. Tests count from 1, so 0 is none; a minus sign negates.
 NEW_TERM, NEGATED, ALL_TIE, SELECTORS, LITERALS, WIDTH = 0, 1, 2, 3, 5, 9
@@ -28,7 +26,7 @@ class Tests(NamedTuple):
     op: np.ndarray  # [test]
     number: np.ndarray  # [test]
     affects: np.ndarray  # [test, node, word]: the nodes of which this one is the relative
-    low: np.ndarray  # [test, node]: the values that pass, or a node's extremes, or its rank
+    low: np.ndarray  # [test, node]: the values that pass, or a node's rank
     high: np.ndarray
 
 
@@ -40,10 +38,9 @@ class View(NamedTuple):
     through: np.ndarray
     onward: np.ndarray  # [node], the start included
     spare: np.ndarray
-    posterior: np.ndarray
     last: np.ndarray  # one node, or -1
     clock: np.ndarray  # one count of states viewed
-    fresh: np.ndarray  # [test]: the clock when it was computed; [0] is the posterior's
+    fresh: np.ndarray  # [test]: the clock when it was computed
     masks: np.ndarray  # [test, word]
     scores: np.ndarray  # [test, node]
     hidden: np.ndarray  # [word]
@@ -58,7 +55,6 @@ def new_view(t: Tests) -> View:
         through=np.zeros(n),
         onward=np.zeros(n + 1),
         spare=np.zeros(n + 1),
-        posterior=t.model.prior.copy(),
         last=np.zeros(1, dtype=np.int64),
         clock=np.zeros(1, dtype=np.int64),
         fresh=np.zeros(tests, dtype=np.int64),
@@ -112,47 +108,14 @@ def look(t: Tests, v: View) -> float:
 
 
 @inner
-def _update_posterior(t: Tests, v: View) -> None:
-    if v.fresh[0] != v.clock[0]:
-        v.fresh[0] = v.clock[0]
-        weigh_worlds(t.model, v.state, v.posterior)
-
-
-@inner
-def _lead(edges: Edges, v: View) -> float:
-    """How far the second-best route is behind: the least loss from one turn off a best route."""
-    n, lead = len(v.state), np.inf
-    for node in range(n + 1):
-        if node == n or v.through[node] >= v.onward[n] - TIE:
-            first = second = -np.inf
-            for edge in range(edges.first[node], edges.first[node + 1]):
-                total = v.onward[edges.child[edge]]
-                first, second = max(first, total), max(second, min(first, total))
-            if second > -np.inf:
-                lead = min(lead, first - second)
-    return lead
-
-
-@inner
-def _node_test(t: Tests, v: View, test: int, node: int) -> bool:
-    op, best, margin = t.op[test], v.onward[-1], t.number[test]
-    if op == CONTENDS:
-        return v.through[node] >= best - margin - TIE
-    if not np.isnan(v.state[node]):
-        return False
-    if op == COULD_SHOW:
-        possible = False
-        _update_posterior(t, v)
-        for k in range(t.model.value_count[node]):
-            if t.model.values[node, k] >= t.number[test]:
-                possible = possible or chance(t.model, v.posterior, node, k) > 0
-        return possible
-    rest, rival = v.through[node] - v.worth[node], best
-    if v.through[node] >= best - TIE:
-        rival = best_avoiding(t.edges, v.worth, node, v.spare)
-        if rival - (rest + t.low[test, node]) > margin + TIE:
-            return True
-    return rival >= best - TIE and rest + t.high[test, node] - best > margin + TIE
+def _counts(t: Tests, v: View, test: int, node: int) -> bool:
+    """Whether a node marks its relatives: by passing the test, or for ALL_SEEN by being hidden."""
+    passes = bool(t.low[test, node] <= v.state[node] <= t.high[test, node])
+    if t.op[test] == ALL_SEEN:
+        return not passes
+    if t.op[test] == LAST:
+        return passes and bool(node == v.last[0])
+    return passes
 
 
 @inner
@@ -162,8 +125,7 @@ def _atom(t: Tests, v: View, test: int) -> None:
         out[word], earlier[word] = t.affects[test, 0, word] if op == FIXED else ZERO, ZERO
     if SHOWS <= op <= LAST:
         for node in range(len(v.state)):
-            counts = t.low[test, node] <= v.state[node] <= t.high[test, node]
-            if not counts if op == ALL_SEEN else counts and (op != LAST or node == v.last[0]):
+            if _counts(t, v, test, node):
                 for word in range(len(out)):
                     bits = t.affects[test, node, word]
                     out[word] |= bits & earlier[word] if op == SHOWS_TWICE else bits
@@ -175,11 +137,6 @@ def _atom(t: Tests, v: View, test: int) -> None:
         holds = clicks >= t.number[test]
     elif op == REACHES:
         holds = v.onward[-1] >= t.number[test] - TIE
-    elif op == LEADS:
-        holds = _lead(t.edges, v) > t.number[test] + TIE
-    elif op != FIXED:
-        for node in range(len(v.state)):
-            _put(out, node, _node_test(t, v, test, node))
     if holds or op == ALL_SEEN:
         for word in range(len(out)):
             out[word] ^= t.everything[word]
@@ -187,24 +144,14 @@ def _atom(t: Tests, v: View, test: int) -> None:
 
 @inner
 def _scores(t: Tests, v: View, test: int) -> None:
-    op, model = t.op[test], t.model
+    op = t.op[test]
+    if op < BEST_RELATIVE:
+        for node in range(len(v.state)):
+            v.scores[test, node] = t.low[test, node] if op == RANKED else v.through[node]
+        return
     for node in range(len(v.state)):
-        score = -np.inf
-        if op == RANKED:
-            score = t.low[test, node]
-        elif op == BEST_ROUTE:
-            score = v.through[node]
-        elif op == PROMISE:
-            score = v.through[node] + (t.high[test, node] - v.worth[node]) * has(v.hidden, node)
-        elif op == UNCERTAINTY:
-            mean = square = 0.0
-            _update_posterior(t, v)
-            for k in range(model.value_count[node] * has(v.hidden, node)):
-                p, x = chance(model, v.posterior, node, k), model.values[node, k] - t.means[node]
-                mean, square = mean + p * x, square + p * x * x
-            score = np.sqrt(max(0.0, square - mean * mean))
-        v.scores[test, node] = score
-    for other in range(len(v.state) * (op >= BEST_RELATIVE)):
+        v.scores[test, node] = -np.inf
+    for other in range(len(v.state)):
         if not has(v.hidden, other):
             signed = v.state[other] if op == BEST_RELATIVE else -v.state[other]
             for node in range(len(v.state)):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.cluster.hierarchy import cut_tree, linkage
 
+from thumbrule.aids.demonstrations import Demonstrations
 from thumbrule.aids.engine.facts import Facts
-from thumbrule.aids.engine.halving import Halving
-from thumbrule.aids.induction.demonstrations import Demonstrations
+from thumbrule.aids.engine.tryouts import Tryouts
 from thumbrule.aids.induction.examples import Examples, build_examples
 from thumbrule.aids.induction.grammar import exit_conditions
 from thumbrule.aids.induction.trees import induce
@@ -118,7 +118,7 @@ def ai_interpret(
     clusterings: int = 4,
 ) -> Interpretation:
     """Try the `clusterings` numbers of clusters at which the clusters' total value rises most."""
-    rng, race = np.random.default_rng(seed), Halving(facts, seed)
+    rng, race = np.random.default_rng(seed), Tryouts(facts, seed)
 
     @cache
     def judge(dnf: Dnf) -> Interpretation:

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from thumbrule.aids import predicates as p
+from thumbrule.aids.demonstrations import Demonstrations, replay
 from thumbrule.aids.engine.compiler import Compiler, Reader
 from thumbrule.aids.engine.facts import Facts
-from thumbrule.aids.engine.halving import Halving
 from thumbrule.aids.engine.masks import unpack
-from thumbrule.aids.induction.demonstrations import Demonstrations, log_evidence, replay
+from thumbrule.aids.engine.tryouts import Tryouts
+from thumbrule.aids.induction.evidence import log_evidence
 from thumbrule.aids.induction.grammar import exit_conditions
 from thumbrule.aids.induction.sequences import Plan, Segment, plans, segment
 from thumbrule.aids.procedure import Procedure, Step, hold
@@ -24,7 +25,7 @@ class Evidence:
 
     def __init__(self, shown: Demonstrations, facts: Facts) -> None:
         self.shown, self.facts, self.conditions = shown, facts, exit_conditions(facts)
-        self._race = Halving(facts, seed=0)
+        self._race = Tryouts(facts, seed=0)
         atoms = [either[0] for either in self.conditions if len(either) == 1]
         truth = dict(zip(atoms, self.holds_of(atoms)[:, :, 0]))
         self.truth: np.ndarray = np.array(

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from thumbrule.aids.demonstrations import Demonstrations
 from thumbrule.aids.engine.compiler import Compiler
 from thumbrule.aids.engine.facts import Facts
 from thumbrule.aids.engine.masks import unpack
-from thumbrule.aids.induction.demonstrations import Demonstrations
 from thumbrule.aids.induction.grammar import predicates_with_priors
 from thumbrule.aids.predicates import Predicate
 

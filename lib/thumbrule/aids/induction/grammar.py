@@ -22,13 +22,6 @@ def levels(facts: Facts) -> list[int]:
     return sorted({*every[:3], *every[-3:]})
 
 
-def spaced(values: np.ndarray, count: int) -> list[float]:
-    """At most `count` of the distinct values, evenly spread over their order."""
-    distinct = np.unique(values)
-    picks = np.unique(np.linspace(0, len(distinct) - 1, min(count, len(distinct))).round())
-    return distinct[picks.astype(int)].tolist()
-
-
 def rounded(values: np.ndarray, scale: float) -> np.ndarray:
     """To numbers that a reader can remember: about two digits of `scale`."""
     return np.round(values, 1 - int(np.floor(np.log10(scale or 1)))) + 0.0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thumbrule.aids.induction.demonstrations import Demonstrations
+from thumbrule.aids.demonstrations import Demonstrations
 from thumbrule.aids.predicates import Conjunction
 
 MAX_PATHS, MAX_PLANS = 500, 4

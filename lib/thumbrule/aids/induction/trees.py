@@ -7,7 +7,7 @@ from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier
 
 from thumbrule.aids.engine.masks import unpack
-from thumbrule.aids.induction.demonstrations import log_evidence
+from thumbrule.aids.induction.evidence import log_evidence
 from thumbrule.aids.induction.examples import Examples
 from thumbrule.aids.predicates import Dnf, negation
 

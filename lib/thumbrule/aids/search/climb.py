@@ -1,122 +1,200 @@
-"""A search over procedures, on score and on length."""
+"""A search over cards, on what they earn against what they ask of their reader."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-from enum import Enum
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from thumbrule.aids.engine.facts import Facts
-from thumbrule.aids.engine.halving import Halving, pareto_front
-from thumbrule.aids.procedure import Procedure
-from thumbrule.aids.search.moves import MAX_STEPS, Moves
-from thumbrule.aids.wording.translation import Translator
-from thumbrule.planning.scoring import no_click_score
+from thumbrule.aids.cards.board import Board
+from thumbrule.aids.cards.checks import card_faults, step_faults
+from thumbrule.aids.cards.language import Card, Pick, Step
+from thumbrule.aids.cards.playing import Arena
+from thumbrule.aids.cards.program import CardCompiler, Program
+from thumbrule.aids.search.edits import Draft, Editor
+from thumbrule.aids.search.pieces import Pieces
+from thumbrule.aids.search.rounding import digits
+from thumbrule.aids.search.tallies import Style
+from thumbrule.aids.wording.card_text import Writer
 
-MAX_WORDS = 40
-WORK = 700_000_000  # some seconds; counted, not timed
-WORK_PER_CANDIDATE = 12_000  # for making, wording and compiling it
-WORD_PRICE = 1e-5  # as a share of what clicks can gain: it only settles near-ties
-FINALISTS = 12  # of each sort
-PATIENCE = 15  # steps of the climb in a row that set no record
+WORDS_PER_OPERATION = 4  # in a card's burden, this many words weigh as one operation a round
+PRICES = 1.5e-4, 1e-3, 4e-3  # of a unit of burden, as shares of what looking gains
+SMALL_WORK, LARGE_WORK = 5.5e8, 3e9  # up to 12 nodes, and from 60 on. Counted, not timed
+WORK_PER_DRAFT = 22_000  # for making, checking, wording and compiling it
+HEATS = 64, 256, 1024, 4096
+ODDITY = 0.0015  # as a share of the gain: about the noise of a comparison in the last heat
+SURVIVAL = 0.25
+HOPELESS = 0.04, 0.012, 0.004, np.inf  # after each heat, this far behind the draft to beat
+NEIGHBOURS, PATIENCE = 70, 3  # drafts in a round; fruitless rounds that end a climb
+STARTS = 5
+
+# What each of a program's cards gets on top of its share. The work goes on the arena's account.
+Bonus = Callable[[Program, Arena], np.ndarray]
 
 
-class Candidate(NamedTuple):
-    procedure: Procedure
-    length: int
-    score: float  # estimated, on episodes that the search never saw
+class Rating(NamedTuple):
+    shares: np.ndarray  # after each heat: scores over the gain, with no fixed origin
+    burden: float
+
+    def merit(self, price: float) -> float:
+        return float(self.shares[-1] - price * self.burden)
 
 
-class _Search:
-    """Hill climbing, from one start after another."""
+def pareto_front(burdens: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """The entries that beat every lighter one, lightest first."""
+    order = np.lexsort((-shares, burdens))
+    record = np.maximum.accumulate(shares[order])
+    return order[np.append(True, record[1:] > record[:-1] + 1e-9)]
 
-    def __init__(self, facts: Facts, target: float, seed: int, effort: float) -> None:
-        self.budget = WORK * effort * (1 if len(facts.means) <= 30 else 3)
-        self.patience, self.fruitless = PATIENCE * effort, 0
-        self.race, self.moves, self.translate = (
-            Halving(facts, seed),
-            Moves(facts),
-            Translator(facts),
-        )
-        self.word_price = WORD_PRICE * abs(target - no_click_score(facts.problem))
-        self.lengths: dict[Procedure, int] = {}
-        self.scores: dict[Procedure, float] = {}
-        self.expanded: set[Procedure] = set()
+
+def _awkwardness(step: Step) -> int:
+    """In words: a step is one more thing to keep track of, and so is each digit after the first."""
+    numbers = step.skip or 0.0, *(rule.threshold for rule in step.rules)
+    return 6 + sum(max(0, digits(number) - 1) for number in numbers)
+
+
+def _oddity(board: Board, step: Step) -> float:
+    """What a step must earn to be believed. Names out of turn mostly fit the luck of the boards."""
+    order = list(board.branches)
+    rows = [*(map(board.place_of, names) for names in step.lists), map(order.index, step.each)]
+    jumps = sum(second < first for row in rows for first, second in pairwise(row))
+    return ODDITY * (jumps + (1 + len(step.rules)) / 2)
+
+
+class Climber:
+    """Hill climbing, with each round's drafts raced in heats that the losers leave."""
+
+    def __init__(
+        self, pieces: Pieces, compiler: CardCompiler, seed: int, effort: float, bonus: Bonus
+    ) -> None:
+        board = self.board = pieces.board
+        self.gain, self.compiler, self.bonus = pieces.gain, compiler, bonus
+        self.editor, self.writer = Editor(pieces, seed), Writer(board)
+        self.arena = Arena(board, HEATS[-1], seed)
+        self.budget = effort * np.interp(len(board.means), (12, 60), (SMALL_WORK, LARGE_WORK))
+        self.ratings: dict[Draft, Rating] = {}
+        self._tried: set[Card] = set()
+        self._drafts = 0
+        self._oddity = cache(partial(_oddity, board))
+        self._is_sound = cache(self._step_is_sound)
 
     @property
-    def work(self) -> int:
-        return self.race.work + WORK_PER_CANDIDATE * len(self.lengths)
+    def spent(self) -> float:
+        """The share of the budget."""
+        return float((self.arena.work + WORK_PER_DRAFT * self._drafts) / self.budget)
 
-    def merit(self, procedure: Procedure) -> float:
-        return self.scores[procedure] - self.word_price * self.lengths[procedure]
+    def _step_is_sound(self, step: Step) -> bool:
+        one_look_each = len(step.each) >= len(self.board.of_step(step)) > 0
+        roundabout = one_look_each and step.each == tuple(self.board.branches)  # as a plain list
+        return not (roundabout or any(step_faults(self.board, step)))
 
-    def enter(self, procedures: Iterable[Procedure]) -> list[Procedure]:
-        """Halving those that are new and short enough. Returns the ones that last, best first."""
-        entrants = []
-        for procedure in procedures:
-            if procedure not in self.lengths:
-                text = self.translate(procedure)
-                self.lengths[procedure] = text.length if procedure.steps else 0
-                if len(text.steps) <= MAX_STEPS and text.longest_step <= MAX_WORDS:
-                    entrants.append(procedure)
-        finishers = self.race.run(entrants, self.lengths.__getitem__) if entrants else {}
-        self.scores |= finishers
-        return sorted(finishers, key=self.merit, reverse=True)
+    def oddity(self, card: Card) -> float:
+        return sum(map(self._oddity, card.steps))
 
-    def has_left(self, share: float) -> bool:
-        return self.work < share * self.budget and self.fruitless < share * self.patience
+    def wordiness(self, card: Card) -> float | None:
+        """The burden of its text. None if it can't be a card."""
+        if not all(map(self._is_sound, card.steps)) or any(card_faults(self.board, card)):
+            return None
+        text = self.writer(card)
+        if text is None or not text.fits:
+            return None
+        extra = sum(map(_awkwardness, card.steps))
+        return (text.length + extra) / WORDS_PER_OPERATION
 
-    def climb(self, procedure: Procedure, share: float) -> None:
-        """Go uphill, within that share of the budget."""
-        while self.has_left(share) and procedure not in self.expanded:
-            self.expanded.add(procedure)
-            record = max(map(self.merit, self.scores))
-            found = self.enter(self.moves.neighbours(procedure))
-            self.fruitless = 0 if found and self.merit(found[0]) > record else self.fruitless + 1
-            procedure = max([procedure, *found[:1]], key=self.merit)
+    def _new(self, drafts: Iterable[Draft]) -> dict[Draft, float]:
+        """Those that can be cards and haven't been tried, with their wordiness."""
+        entrants = {}
+        for draft in drafts:
+            self._drafts += 1
+            if draft.card not in self._tried:
+                self._tried.add(draft.card)
+                if (wordiness := self.wordiness(draft.card)) is not None:
+                    entrants[draft] = wordiness
+        return entrants
 
-    def best_of_each_shape(self, procedures: list[Procedure]) -> list[Procedure]:
-        best = {_shape(procedure): procedure for procedure in sorted(procedures, key=self.merit)}
-        return sorted(best.values(), key=self.merit, reverse=True)
+    def race(
+        self, drafts: Iterable[Draft], price: float, rival: Draft | None = None
+    ) -> list[Draft]:
+        """Those that last, best first. One that falls far behind `rival` leaves at once."""
+        if not (new := self._new(drafts)):
+            return []
+        entrants, words, alive = list(new), np.array([*new.values()]), np.arange(len(new))
+        program, sums = self.compiler([draft.card for draft in new]), np.zeros((2, len(new)))
+        shares, burdens = np.zeros((len(new), len(HEATS))), words.copy()
+        bonus = self.bonus(program, self.arena) - [self.oddity(draft.card) for draft in new]
+        par = self.ratings[rival] if rival else Rating(np.full(len(HEATS), -np.inf), 0)
+        for heat, (first, end) in enumerate(pairwise((0, *HEATS))):
+            sums[:, alive] += (end - first) * np.array(
+                self.arena.play(program, alive, first, end)[:2]
+            )
+            shares[alive, heat] = sums[0, alive] / end / self.gain + bonus[alive]
+            burdens[alive] = sums[1, alive] / end + words[alive]
+            merits = shares[:, heat] - price * burdens
+            alive = alive[np.argsort(-merits[alive], kind="stable")]
+            # Equal scores mean equal behaviour, so only the lightest goes on.
+            alive = alive[np.sort(np.unique(sums[0, alive].round(7), return_index=True)[1])]
+            alive = alive[: max(2, int(SURVIVAL * len(alive)))]
+            alive = alive[merits[alive] >= par.shares[heat] - price * par.burden - HOPELESS[heat]]
+            if not len(alive):
+                break
+        self.ratings |= {entrants[i]: Rating(shares[i], burdens[i]) for i in alive}
+        return [entrants[index] for index in alive]
 
-    def best_unexpanded(self) -> Procedure | None:
-        return max((q for q in self.scores if q not in self.expanded), key=self.merit, default=None)
+    def _neighbours(self, draft: Draft) -> Iterable[Draft]:
+        for index in range(NEIGHBOURS):
+            near = self.editor.neighbour(draft)
+            sound = all(map(self._is_sound, near.card.steps))
+            yield self.editor.neighbour(near) if sound and index % 4 == 0 else near
 
+    def climb(self, draft: Draft, price: float, until: float, patience: int = PATIENCE) -> Draft:
+        """Go uphill, within that share of the budget. Where that stalls, try leaving things out."""
+        fruitless = 0
+        while self.spent < until and fruitless < patience:
+            drafts = self.editor.simpler(draft) if fruitless == 1 else self._neighbours(draft)
+            better = self._improved(draft, drafts, price)
+            draft, fruitless = better, fruitless + 1 if better is draft else 0
+        return draft
 
-def search(
-    facts: Facts, starts: list[Procedure], target: float, seed: int = 0, effort: float = 1.0
-) -> list[Candidate]:
-    """The procedures found that beat every shorter one, shortest first. `target` sets the scale."""
-    s = _Search(facts, target, seed, effort)
-    s.enter([Procedure(())])
-    openings, given = s.enter(s.moves.openings()), s.enter(starts)
-    others = s.best_of_each_shape(openings)
-    for procedure in [*others[:1], *given, *others[1:]]:
-        s.climb(procedure, 0.7)
-    while s.has_left(1) and (best := s.best_unexpanded()):
-        s.climb(best, 1)
-    return _final(s, facts, seed)
+    def _improved(self, draft: Draft, others: Iterable[Draft], price: float) -> Draft:
+        return max([draft, *self.race(others, price, draft)], key=lambda d: self.merit(d, price))
 
+    def tidy_up(self, price: float) -> None:
+        draft = self.best(price)
+        while (plainer := self._improved(draft, self.editor.simpler(draft), price)) is not draft:
+            draft = plainer
 
-def _shape(procedure: Procedure) -> tuple[object, ...]:
-    """How its first step chooses nodes, without the thresholds."""
-    parts = replace(procedure.steps[0], until=()).parts() if procedure.steps else []
-    return tuple(part if isinstance(part, Enum) else type(part) for part in parts)
+    def merit(self, draft: Draft, price: float) -> float:
+        return self.ratings[draft].merit(price)
 
+    def best(self, price: float) -> Draft:
+        return max(self.ratings, key=lambda draft: self.merit(draft, price))
 
-def _final(s: _Search, facts: Facts, seed: int) -> list[Candidate]:
-    """The search favours procedures that were lucky, so the finalists meet fresh episodes.
+    def starts(self) -> list[Draft]:
+        """The best opening of each family of shapes, best first."""
+        families: dict[tuple[bool, ...], list[Draft]] = {}
+        for step in filter(self._is_sound, self.editor.shapes()):
+            by_sets = step.lists[0][0] in self.board.sets
+            family = step.leader, bool(step.each), len(step.lists) > 1, step.skip is None, by_sets
+            families.setdefault(family, []).extend(self.editor.openings(step))
+        winners = [w for drafts in families.values() for w in self.race(drafts, PRICES[1])[:1]]
+        return sorted(winners, key=lambda draft: -self.merit(draft, PRICES[1]))
 
-    Similar procedures share their luck, so the best of each shape takes part too.
-    """
-    known = list(s.scores)
-    front = pareto_front(np.array([s.lengths[q] for q in known]), np.array([*s.scores.values()]))
-    short_and_best = (known[index] for index in [*front[:4], *front[-FINALISTS:]])
-    finalists = list(dict.fromkeys([*short_and_best, *s.best_of_each_shape(known)[:FINALISTS]]))
-    scores = Halving(facts, seed + 1, scale=4).returns(finalists).mean(axis=1)
-    lengths = np.array([s.lengths[q] for q in finalists])
-    return [
-        Candidate(finalists[i], int(lengths[i]), float(scores[i]))
-        for i in pareto_front(lengths, scores)
-    ]
+    def run(self) -> tuple[list[Card], np.ndarray, np.ndarray]:
+        """The cards that lasted a race, with their shares and burdens."""
+        blind = Card((), Pick.FIXED, self.editor.routes[0])
+        self.race([self.editor.drafted(blind, Style())], 0.0)
+        runners = self.starts()
+        # Successive halving over the starts, with most of the budget.
+        for until, count in ((0.35, STARTS + 2), (0.55, 3), (0.7, 2)):
+            runners = sorted(runners, key=lambda draft: -self.merit(draft, PRICES[0]))[:count]
+            shares = np.linspace(min(self.spent, until), until, len(runners) + 1)[1:]
+            runners = [
+                self.climb(d, 2 * PRICES[0], s, 2 * PATIENCE) for d, s in zip(runners, shares)
+            ]
+        for price, until in zip((*PRICES, PRICES[1], PRICES[0]), (0.8, 0.88, 0.94, 0.97, 1.0)):
+            self.climb(self.best(price), price, until, 3 * PATIENCE)
+        for price in PRICES:
+            self.tidy_up(price)
+        shares, burdens = np.array([(r.shares[-1], r.burden) for r in self.ratings.values()]).T
+        return [draft.card for draft in self.ratings], shares, burdens

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import io
 from dataclasses import dataclass
 
 from thumbrule.aids.engine.facts import Facts
-from thumbrule.aids.paper_method import derive
 from thumbrule.aids.predicates import (
     HIDDEN,
     Among,
@@ -19,10 +17,9 @@ from thumbrule.aids.predicates import (
     unsigned,
 )
 from thumbrule.aids.wording.boxes import Box
+from thumbrule.aids.wording.english import a, sentence
 from thumbrule.aids.wording.phrases import Phrases
-from thumbrule.aids.wording.vocabulary import Vocabulary, a, sentence
-from thumbrule.papers.becker.flowchart import flowchart_figure
-from thumbrule.planning.strategies import PlanningStrategy
+from thumbrule.aids.wording.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -30,28 +27,6 @@ class Flowchart:
     heading: str
     root: Box
     notes: list[str]  # definitions, and what to choose in the end
-
-    def outline(self) -> str:
-        """The same in plain text."""
-
-        def lines(box: Box, lead: str, depth: int) -> list[str]:
-            below = (
-                lines(b, answer, depth + 1) for answer, b in zip(("Yes: ", "No: "), box.branches)
-            )
-            return [f"{'  ' * depth}{lead}{box.text}", *(line for part in below for line in part)]
-
-        return "\n".join([self.heading, *lines(self.root, "", 0)])
-
-    def svg(self) -> str:
-        text = io.StringIO()
-        flowchart_figure(self.heading, self.root).savefig(
-            text,
-            format="svg",
-            metadata={"Date": None, "Creator": None, "Type": None, "Format": None},
-        )
-        return text.getvalue()[text.getvalue().index("<svg") :]
-
-    _repr_svg_ = svg
 
 
 def _box(dnf: Dnf, say: Phrases) -> Box:
@@ -98,9 +73,3 @@ def flowchart(dnf: Dnf, facts: Facts) -> Flowchart:
     )
     root = _box(_about_hidden_nodes(dnf), say)
     return Flowchart(heading, root, [*say.notes, say.v.choice()])
-
-
-def static_flowchart(strategy: PlanningStrategy, seed: int = 0) -> Flowchart:
-    """AI-Interpret's description of a strategy."""
-    derivation = derive(strategy, seed)
-    return flowchart(derivation.static.dnf, derivation.facts)

@@ -4,7 +4,8 @@ import numpy as np
 
 from thumbrule.aids import predicates as p
 from thumbrule.aids.predicates import Rank, Relation
-from thumbrule.aids.wording.vocabulary import Vocabulary, a, listing
+from thumbrule.aids.wording.english import a, listing
+from thumbrule.aids.wording.vocabulary import Vocabulary
 
 
 class Phrases:
@@ -44,19 +45,13 @@ class Phrases:
                     return f"{phrase} ({self.v.amount(extremes[best])})"
                 self._note(self.v.ranges, self._stages())
                 return f"{phrase} for its stage"
-            case p.Beyond(threshold, above) if threshold != extremes[above]:
-                return self.v.beyond(threshold, above)
-            case p.Beyond(threshold):
-                return self.v.amount(threshold)
         return f"{self.v.direction(True, 'more', 'less')} than {self.v.amount(0)}"
 
     def _stages(self) -> str:
         return f"From nearest to most distant, the stages are: {self.v.rankings[Rank.SHALLOWEST]}."
 
     def relative(self, relation: Relation) -> str:
-        item, route, routes = self.w.item, self.w.route, self.w.routes
-        if relation is Relation.RIVAL:
-            self._note(f"Two {self.w.items} are rivals if no {route} passes through both.")
+        item, routes = self.w.item, self.w.routes
         if relation in (Relation.SIBLING, Relation.BRANCH_LEAF):
             self._note(
                 f"Two {self.w.items} are neighbours if one move from the same place leads to each."
@@ -68,7 +63,6 @@ class Phrases:
             Relation.CHILD: f"{item} just after it",
             Relation.SIBLING: "neighbour",
             Relation.BRANCH: f"{item} on its {routes}",
-            Relation.RIVAL: "rival",
             Relation.OWN_LEAF: f"final {item} on its {routes}",
             Relation.OWN_ROOT: f"first {item} on its {routes}",
             Relation.BRANCH_LEAF: f"final {item} after it (or, if it is final, final neighbour)",
@@ -78,8 +72,6 @@ class Phrases:
         """The node that it ranks first."""
         v, w = self.v, self.w
         match selector:
-            case p.InOrder(names):
-                return f"the first in the order {', '.join(names)}"
             case p.RelativeRank(relation, best):
                 extreme = v.direction(best, "highest", "lowest")
                 return f"the one with the {extreme} {w.value} seen at {a(self.relative(relation))}"
@@ -88,30 +80,7 @@ class Phrases:
                 return "the most distant" if selector is Rank.DEEPEST else "the nearest"
             case Rank.MOST_ROUTES:
                 return f"the one on the most {w.routes}"
-            case Rank.BEST_ROUTE:
-                return f"the one with the {self._best_route()}"
-            case Rank.WIDEST:
-                self._note(f"From most to least variable: {v.rankings[Rank.WIDEST]}.")
-                return "the most variable"
-            case Rank.PRIORITY:
-                self._note(f"From highest to lowest priority: {v.rankings[selector]}.")
-                return "the one with the highest priority"
-            case Rank.MOST_PROMISING:
-                self._note(
-                    f"The most promising {w.item} is the one that would give the "
-                    f"{self._best_route()} "
-                    f"through it, if it showed its {v.direction(True, 'highest', 'lowest')} "
-                    f"possible {w.value}.",
-                    v.ranges,
-                )
-                return "the most promising"
-        self._note(
-            f"The most uncertain {w.item} is the one whose {w.value} can vary most (by standard "
-            "deviation), given what "
-            f"you have seen. At first the order is: {v.rankings[Rank.WIDEST]}.",
-            *v.worlds,
-        )
-        return "the most uncertain"
+        return f"the one with the {self._best_route()}"
 
     def selectors(self, selectors: tuple[p.Selector, ...]) -> str:
         return " and, among equals, ".join(map(self.selector, selectors))
@@ -127,21 +96,20 @@ class Phrases:
         match p.unsigned(predicate):
             case p.Among(literals, ()) if negated:
                 options = [self.clause(p.negation(literal)) for literal in dict.fromkeys(literals)]
-                return "either " * (len(options) > 1) + listing(options, "or")
+                return f"either {listing(options, 'or')}" if len(options) > 1 else options[0]
             case p.Among(literals, ()):
                 return listing(map(self.clause, dict.fromkeys(literals)))
             case p.Among(literals, selectors):
                 return (
-                    f"is{' other than' * negated} {self.selectors(selectors)}, out of "
+                    f"is{' other than' if negated else ''} {self.selectors(selectors)}, out of "
                     f"{self._peers(literals)}"
                 )
-            case p.Depth() | p.Place() | p.OneOf():
+            case p.Depth() | p.Place():
                 return f"is {self.one_of(self.facts.members(predicate))}"
             case atom:
                 return self._both_clauses(atom)[negated]
 
     def _both_clauses(self, atom: p.Predicate) -> tuple[str, str]:
-        v, route = self.v, self.w.route
         match atom:
             case p.Shows(relation, value, twice):
                 tail = f"{self.relative(relation)} showing {self.value(value)}"
@@ -161,30 +129,6 @@ class Phrases:
             case p.LastWas(relation):
                 tail = f"{self.relative(relation)} that you revealed last"
                 return f"has {a(tail)}", f"has no {tail}"
-            case p.Contends(0):
-                return f"lies on {a(self._best_route())}", f"lies off every {self._best_route()}"
-            case p.Contends(margin):
-                tail = f"{route} within {v.size(margin)} of the {self._best_route()}"
-                return f"lies on {a(tail)}", f"lies on no {tail}"
-            case p.CouldChange(margin):
-                best = a(self._best_route())
-                tail = f"make {best} fall more than {v.size(margin)} behind"
-                if not margin:
-                    tail = f"change which {route} looks best"
-                    self._note(
-                        f"Only the extremes matter for whether {a(self.w.item)} could {tail}: "
-                        f"would {best} "
-                        "fall behind another if it showed its highest or its lowest "
-                        f"{self.w.value}?"
-                    )
-                self._note(v.ranges)
-                return f"could {tail}", f"is unable to {tail}"
-            case p.CouldShow(threshold):
-                self._note(*v.worlds)
-                return (
-                    f"could still show {v.beyond(threshold)}",
-                    f"is sure to show {v.short_of(threshold)}",
-                )
         assert atom == p.Observed(), f"{atom} is not about a node"
         return "is revealed", "is hidden"
 
@@ -193,7 +137,7 @@ class Phrases:
         return self._both_conditions(p.unsigned(predicate))[isinstance(predicate, p.Not)]
 
     def _both_conditions(self, atom: p.Predicate) -> tuple[str, str]:
-        v, route = self.v, self.w.route
+        v = self.v
         match atom:
             case p.LastShowed(value, where):
                 what = self.value(value) + (
@@ -210,25 +154,17 @@ class Phrases:
                 )
             case p.AllObserved(place):
                 members = self.facts.members(place)
+                every = "all of " if members.sum() > 2 else ""
                 return (
-                    f"you have revealed {'all of ' * int(members.sum() > 2)}{self.nodes(members)}",
+                    f"you have revealed {every}{self.nodes(members)}",
                     f"{self.one_of(members)} is still hidden",
                 )
             case p.Clicks(count):
-                looks = f"{count} look{'s' * (count != 1)} in all"
+                looks = f"{count} {'look' if count == 1 else 'looks'} in all"
                 return f"you have taken at least {looks}", f"you have taken fewer than {looks}"
             case p.BestReaches(total):
                 subject = f"the {self._best_route()} totals"
                 return f"{subject} {v.beyond(total)}", f"{subject} {v.short_of(total)}"
-            case p.Leads(margin):
-                self._best_route()
-                top_two = f"the two {v.best_looking} {self.w.routes}"
-                if margin:
-                    return (
-                        f"one {route} looks more than {v.size(margin)} better than all others",
-                        f"{top_two} are within {v.size(margin)}",
-                    )
-                return f"one {route} looks better than all others", f"{top_two} are tied"
         assert isinstance(atom, p.AllTie), f"{atom} is not a condition"
         peers, top = self._peers(atom.literals), self.selector(atom.selector)
         return (

@@ -9,25 +9,14 @@ import numpy as np
 from thumbrule.aids import predicates as p
 from thumbrule.aids.engine.facts import Facts
 from thumbrule.aids.procedure import Procedure, Step
+from thumbrule.aids.wording.english import a, listing, sentence
 from thumbrule.aids.wording.phrases import Phrases
-from thumbrule.aids.wording.vocabulary import Vocabulary, a, listing, sentence
-
-NOTE_WEIGHT = 0.2  # a word that is looked up now and then, against one that must be remembered
+from thumbrule.aids.wording.vocabulary import Vocabulary
 
 
 class Text(NamedTuple):
     steps: list[str]
     notes: list[str]  # definitions and rankings that the steps rely on
-
-    @property
-    def longest_step(self) -> int:
-        return max(len(step.split()) for step in self.steps)
-
-    @property
-    def length(self) -> int:
-        """In words, with the notes at a discount."""
-        steps, notes = (len(" ".join(part).split()) for part in self)
-        return round(steps + NOTE_WEIGHT * notes)
 
 
 class Target(NamedTuple):
@@ -57,7 +46,7 @@ def _target(conjunction: p.Conjunction, facts: Facts) -> Target:
 def _requirement(tests: Sequence[p.Predicate], say: Phrases) -> str:
     clauses = " and ".join(say.clause(test) for test in tests if not p.is_condition(test))
     conditions = [say.condition(test) for test in tests if p.is_condition(test)]
-    return " and ".join([f"it {clauses}"] * bool(clauses) + conditions) or "it is hidden"
+    return " and ".join([f"it {clauses}", *conditions] if clauses else conditions) or "it is hidden"
 
 
 def _any(conditions: tuple[p.Predicate, ...], say: Phrases) -> str:
@@ -73,9 +62,6 @@ def _choice(step: Step, say: Phrases) -> tuple[np.ndarray, str, tuple[p.Selector
             (),
         )
     members, tests, selectors = _target(step.allow[0], say.facts)
-    for selector in selectors:
-        if isinstance(selector, p.InOrder):
-            members = members & np.isfinite(say.facts.order(selector))
     return members, _requirement(tests, say) if tests else "", selectors
 
 
@@ -88,15 +74,6 @@ def _clicks(
 ) -> list[str]:
     verb, item = say.w.verb, say.w.item
     qualifies = [f"{a(item)} qualifies if {requirement}"] if requirement else []
-    if selectors and isinstance(selectors[0], p.InOrder):
-        eligible = say.facts.names(members)
-        names = listing(name for name in selectors[0].names if name in eligible)
-        lead = (
-            f"{verb} just the first hidden one of {names}"
-            if once
-            else f"{verb}, in this order, {names}"
-        )
-        return [lead, *qualifies, *["always take the first that qualifies"] * len(qualifies)]
     lead = (
         f"{verb} just one of {say.nodes(members)}"
         if once
@@ -106,7 +83,7 @@ def _clicks(
         return [f"{lead}, {'at random' if once else 'in random order'}", *qualifies]
     if qualifies:
         return [lead, *qualifies, f"of those, take {say.selectors(selectors)}"]
-    return [f"{lead}, {'always ' * (not once)}taking {say.selectors(selectors)}"]
+    return [f"{lead}, {'' if once else 'always '}taking {say.selectors(selectors)}"]
 
 
 def _step(step: Step, is_last: bool, say: Phrases) -> str:
@@ -119,9 +96,10 @@ def _step(step: Step, is_last: bool, say: Phrases) -> str:
     else:
         sentences = _clicks(members, requirement, selectors, step.once, say)
     if alone or step.once:
-        sentences = (
-            [f"skip this step if {until}"] * bool(until) + sentences + ["then stop"] * is_last
-        )
+        if until:
+            sentences.insert(0, f"skip this step if {until}")
+        if is_last:
+            sentences.append("then stop")
     else:
         early = f"as soon as {until}, or " if until else ""
         ran_out = "none qualifies" if requirement else "none is left"
@@ -157,3 +135,11 @@ class Translator:
             worded.append((text, list(say.notes)))
         notes = dict.fromkeys(note for _, step_notes in worded for note in step_notes)
         return Text([text for text, _ in worded], list(notes))
+
+
+def instructions(procedure: Procedure, facts: Facts) -> str:
+    """The numbered steps, then the final choice, then the definitions that they rely on."""
+    translate = Translator(facts)
+    steps, notes = translate(procedure)
+    numbered = (f"{number}. {step}" for number, step in enumerate(steps, start=1))
+    return "\n".join([*numbered, translate.vocabulary.choice(), *notes])

@@ -1,7 +1,6 @@
 """A problem's own words for its nodes and numbers, and the facts that a reader must be told."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 
@@ -9,32 +8,17 @@ import numpy as np
 
 from thumbrule.aids.engine.facts import Facts
 from thumbrule.aids.predicates import Rank
-from thumbrule.planning.words import Words
-from thumbrule.planning.worlds import Group
+from thumbrule.aids.wording.english import listing
+from thumbrule.planning.amounts import Amounts, in_unit
 
 MAX_LISTED = 6
-
-
-def listing(items: Iterable[str], conjunction: str = "and") -> str:
-    *rest, last = items
-    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
-
-
-def a(noun: str) -> str:
-    return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
-
-
-def sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
 
 
 class Vocabulary:
     """Where every value is a cost, amounts are positive and lower is better."""
 
     def __init__(self, facts: Facts) -> None:
-        self.facts, self.problem, self.words = facts, facts.problem, facts.problem.words
-        if facts.are_costs and self.words.value == Words().value:
-            self.words = replace(self.words, value="cost", values="costs")
+        self.facts, self.problem, self.words = facts, facts.problem, Amounts(facts.problem).words
         self.best_looking = "cheapest-looking" if facts.are_costs else "best-looking"
         self._classes = {
             members.tobytes(): noun for noun, members in reversed(self._noun_classes())
@@ -47,8 +31,7 @@ class Vocabulary:
 
     def size(self, amount: float) -> str:
         """An amount that has no direction, such as a margin."""
-        digits = np.format_float_positional(abs(amount), precision=10, fractional=False, trim="-")
-        return ("-" if amount < 0 else "") + self.words.unit.replace("{}", digits)
+        return in_unit(amount, self.words.unit)
 
     def amount(self, value: float) -> str:
         return self.size(-value if self.facts.are_costs else value)
@@ -128,42 +111,3 @@ class Vocabulary:
             for pair in ends
         ]
         return f"The possible {self.words.values} run from {self._by_node(spans)}."
-
-    @cached_property
-    def worlds(self) -> list[str]:
-        """What the values seen can tell about the kinds of other nodes."""
-        problem = self.problem
-        grouped = {node for group in problem.groups for node in group.nodes}
-        sure = {n: kind for n, kind in enumerate(problem.description) if n not in grouped}
-        used = {*sure.values(), *(k for g in problem.groups for kinds in g.kinds for k in kinds)}
-        laws = (self._law(kind) for kind in problem.distributions if kind in used)
-        return [
-            f"Each {self.words.item} is of one kind: {'; '.join(laws)}.",
-            *([f"These kinds are certain: {self._placed(sure)}."] if sure else []),
-            *(note for group in problem.groups for note in self._doubts(group)),
-            "As you go, cross out whatever doesn't fit what you have seen, and favour what fits "
-            "best.",
-        ]
-
-    def _law(self, kind: str) -> str:
-        law = self.problem.distributions[kind]
-        uneven = len(set(law.probabilities)) > 1
-        chances = [f" ({chance:.0%})" * uneven for chance in law.probabilities]
-        values = (self.amount(value) + chance for value, chance in zip(law.values, chances))
-        return f"{kind} shows {listing(values, 'or')}"
-
-    def _placed(self, kinds: dict[int, str]) -> str:
-        return "; ".join(
-            f"{kind} at {listing(self.problem.nodes[n] for n in kinds if kinds[n] == kind)}"
-            for kind in self.problem.distributions
-            if kind in kinds.values()
-        )
-
-    def _doubts(self, group: Group) -> list[str]:
-        worlds = sorted(zip(group.probabilities, group.kinds), key=lambda world: -world[0])
-        if any(len(set(kinds)) > 1 for kinds in group.kinds):
-            layouts = ((p, self._placed(dict(zip(group.nodes, kinds)))) for p, kinds in worlds)
-            return [f"Possible layout ({chance:.0%}): {layout}." for chance, layout in layouts]
-        names = listing(self.problem.nodes[node] for node in group.nodes)
-        options = listing((f"{kinds[0]} ({chance:.0%})" for chance, kinds in worlds), "or")
-        return [f"The {'shared ' * (len(group.nodes) > 1)}kind of {names} is {options}."]

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from pydantic import PositiveFloat, PositiveInt, validate_call
 
-from thumbrule.aids.aid import make_aid
+from thumbrule.aids.aid import aligned, make_aid
 from thumbrule.aids.engine.compiler import Reader
 from thumbrule.aids.paper_method import derive
 from thumbrule.parallel import run_jobs
@@ -37,30 +37,21 @@ def _searched(
     problem: Problem, labels: dict[str, Any], seed: int, effort: float
 ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     aid = make_aid(ExactStrategy(problem), seed, effort)
-    numbered = " ".join(f"{number}. {step}" for number, step in enumerate(aid.steps, start=1))
-    row = {key: getattr(aid, key) for key in ("score", "se", "optimal", "share", "formula")}
-    row |= {
-        "no_click": no_click_score(problem),
-        "steps": numbered,
-        "notes": " ".join([aid.choice, *aid.notes]),
-    }
-    front = [
-        labels
-        | {
-            "length": c.length,
-            "share": share_of_optimum(c.score, aid.optimal or aid.expert, problem),
-            "chosen": c.procedure == aid.procedure,
-        }
-        for c in aid.alternatives
+    row = {key: getattr(aid, key) for key in ("card", "score", "se", "optimal", "share")}
+    row |= {"no_click": no_click_score(problem), "table": aligned(aid.table)}
+    figures = "words", "operations", "share", "slipping_share"
+    ladder = [
+        labels | {key: getattr(rung, key) for key in figures} | {"chosen": rung is aid}
+        for rung in aid.alternatives
     ]
-    return labels | row, front
+    return labels | row, ladder
 
 
 @validate_call
 def search_aids(
     examples: list[str], effort: PositiveFloat, seed: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """An aid per example and per set of symmetric descriptions, and the alternatives to each."""
+    """An aid per example and per set of symmetric descriptions, and the ladder of each."""
     jobs = []
     for task, make in BENCHMARKS.items():
         benchmark = make()

@@ -1,43 +1,38 @@
 // The advice of the conditions `flowchart` and `instructions`.
 
-/** A box and all that follows it. One answer turns aside and the other leads on down the page. */
-function flowchart([text, branches, outcome]) {
-  const box = el("div", { class: `box ${outcome === null ? "" : outcome ? "go" : "stop"}` }, text);
-  if (!branches.length) return box;
-  const answers = branches.map((branch, index) => ({ answer: index ? "no" : "yes", branch }));
-  const [aside, onward] = answers.sort((a, b) => a.branch[1].length - b.branch[1].length);
+function chartBox({ text, leaves_on, target, outcome }) {
+  const exit = outcome || `go to ${target}`;
+  const onward = leaves_on === "yes" ? "no" : "yes";
   return el(
-    "div",
+    "li",
     {},
-    box,
-    el("div", { class: "aside" }, el("i", {}, `${aside.answer} →`), flowchart(aside.branch)),
-    el("i", { class: "onward" }, `↓ ${onward.answer}`),
-    flowchart(onward.branch),
+    el("div", { class: "box" }, leaves_on === "always" ? `Go back to ${target}.` : text),
+    ["yes", "no"].includes(leaves_on) && el("i", {}, `${leaves_on} → ${exit}; ${onward} ↓`),
   );
 }
 
-function drawAid(name, open) {
-  const { steps, heading, root, notes } = study.aids[name];
-  const advice = root
-    ? [el("p", {}, heading), flowchart(root)]
-    : el(
-        "ol",
-        {},
-        steps.map((step) => el("li", {}, step)),
-      );
-  const more = el("details", { open }, el("summary", {}, "Good to know"), paragraphs(notes));
-  return el("aside", { id: "aid", "aria-label": "Advice" }, advice, more);
+function drawAid(name) {
+  const { steps, boxes, notes, table } = study.aids[name];
+  const items = boxes ? boxes.map(chartBox) : steps.map((step) => el("li", {}, step));
+  const row = (cells, index) => el("tr", {}, cells.map((cell) => el(index ? "td" : "th", {}, cell)));
+  return el(
+    "aside",
+    { id: "aid", "aria-label": "Advice" },
+    el("ol", {}, items),
+    paragraphs(notes),
+    table.length > 0 && el("table", {}, table.map(row)),
+  );
 }
 
-let aidBesideBoard; // made once, so that its notes stay open or shut
+let aidBesideBoard; // made once, so that it keeps its scroll position
 
 function withAid(name, playArea) {
-  aidBesideBoard ??= drawAid(name, matchMedia("(min-width: 60rem)").matches);
+  aidBesideBoard ??= drawAid(name);
   return el("div", { class: "aided" }, aidBesideBoard, playArea);
 }
 
 screens.advice = (screen) => [
   paragraphs(screen.paragraphs),
-  drawAid(screen.aid, true),
+  drawAid(screen.aid),
   controls(nextButton()),
 ];

@@ -1,15 +1,12 @@
-"""A policy's demonstrations as one table of decisions, and how well a procedure explains them."""
+"""A policy's demonstrations as one table of decisions."""
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betaln
 
 from thumbrule.planning.policy import NO_CLICK, Policy
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.simulation import simulate
-
-SLIP_PRIOR = 1, 7  # Beta prior on how often a demonstration departs from the procedure
 
 
 class Demonstrations(NamedTuple):
@@ -54,15 +51,3 @@ def demonstrate(policy: Policy, problem: Problem, count: int, seed: int) -> Demo
     return Demonstrations(
         episode, turn, seen, last, action, replay(policy, episode, turn, seen, last)
     )
-
-
-def log_evidence(allowed: np.ndarray, shown: Demonstrations) -> float:
-    """The log marginal likelihood of the actions shown, for a follower who slips at some rate.
-
-    The follower picks uniformly among the allowed actions or, in a slip, among the other ones.
-    """
-    hit = allowed[np.arange(len(allowed)), shown.action]
-    options, legal = allowed.sum(axis=1), np.isnan(shown.seen).sum(axis=1) + 1
-    a, b = SLIP_PRIOR
-    choices = np.log(np.where(hit, options, legal - options)).sum()
-    return float(betaln(a + (~hit).sum(), b + hit.sum()) - betaln(a, b) - choices)

@@ -1,0 +1,1 @@
+"""Cards: rules that a person can follow, and what following them earns and takes."""

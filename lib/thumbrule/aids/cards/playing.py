@@ -1,0 +1,89 @@
+"""Cards at play: as a policy, and many at once on shared episodes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from thumbrule.aids.cards.board import Board
+from thumbrule.aids.cards.language import Card
+from thumbrule.aids.cards.paper_work import new_paper
+from thumbrule.aids.cards.program import CardCompiler, Program
+from thumbrule.aids.cards.reader import Trials, decide, try_cards
+from thumbrule.planning.beliefs import boards_at, worlds_at
+from thumbrule.planning.policy import Policy
+
+SLIP_RATE = 0.01  # of each elementary operation: an assumption, and no measurement of people
+
+
+class CardPolicy(Policy):
+    """Someone who follows a card without a slip."""
+
+    def __init__(self, card: Card, compiler: CardCompiler) -> None:
+        self.problem, self._program = compiler.board.problem, compiler([card])
+
+    def _decide(self, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        paper = new_paper(self._program.map)
+        clicks, routes = decide(self._program, paper, np.ascontiguousarray(seen))
+        return clicks[0], routes[0]
+
+    def act(
+        self, seen: np.ndarray, last: np.ndarray, memory: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        return self._decide(seen)[0][:, None] == np.arange(seen.shape[1] + 1), memory
+
+    def on_route(self, seen: np.ndarray) -> np.ndarray:
+        return self._decide(seen)[1]
+
+
+class Outcomes(NamedTuple):
+    """Means over episodes, one for each card."""
+
+    score: np.ndarray
+    operations: np.ndarray
+    clicks: np.ndarray
+
+
+def _balanced_draws(episodes: int, width: int, rng: np.random.Generator) -> np.ndarray:
+    """Latin hypercubes that end at each power of two, so that a rare value turns up on time."""
+    ends = [min(2**power, episodes) for power in range(6, max(6, episodes.bit_length()) + 1)]
+    blocks = (
+        rng.permuted(np.arange(size)[:, None] + rng.random((size, width)), axis=0) / size
+        for size in np.diff([0, *ends])
+        if size
+    )
+    return np.concatenate(list(blocks))
+
+
+class Arena:
+    """Episodes that every card meets. `work` counts what has been simulated."""
+
+    def __init__(self, board: Board, episodes: int, seed: int) -> None:
+        model, rng = board.model, np.random.default_rng([seed, episodes])
+        worlds = _balanced_draws(episodes, len(model.prior), rng)
+        boards = boards_at(model, worlds, _balanced_draws(episodes, len(model.group), rng))
+        by_node = np.ascontiguousarray(worlds_at(model, worlds)[:, model.group])
+        laws = model.values, model.value_count, model.pmf, model.mean, model.cost
+        self.trials, self.episodes, self.work = Trials(boards, by_node, *laws), episodes, 0.0
+        n, branches = len(model.group), len(board.branches)
+        per_branch = 0 if board.routes_are_branches else 4 * (n + board.graph.leads_to.sum())
+        self._work_per_episode = 20 + 4 * n + board.graph.leads_to.sum()
+        self._work_per_click = 20 + 3 * branches + per_branch / branches + model.value_count.mean()
+
+    def charge(self, episodes: int, clicks: float = 0) -> None:
+        self.work += episodes * self._work_per_episode + clicks * self._work_per_click
+
+    def play(
+        self,
+        program: Program,
+        cards: Sequence[int] | np.ndarray | None = None,
+        first: int = 0,
+        end: int | None = None,
+        slip_rate: float = 0.0,
+    ) -> Outcomes:
+        end = end or self.episodes
+        numbers = np.arange(len(program.cards.pick)) if cards is None else np.array(cards)
+        papers = new_paper(program.map, slip_rate), new_paper(program.map)
+        sums = try_cards(program, numbers, *papers, self.trials, first, end)
+        self.charge(len(sums) * (end - first), sums[:, 2].sum())
+        return Outcomes(*sums.T / (end - first))

@@ -1,0 +1,224 @@
+"""The phrases that a card's text and its flowchart share, in the problem's own words."""
+
+from typing import NamedTuple
+
+from thumbrule.aids.cards.board import Board, Sort
+from thumbrule.aids.cards.checks import concerned
+from thumbrule.aids.cards.language import Action, Card, Hint, Measure, Pick, Rule, Step
+from thumbrule.aids.wording.english import a, listing
+from thumbrule.planning.amounts import in_unit
+
+MAX_LISTED = 6  # a set with no more nodes than this is spelt out
+MAX_ORDERED = 6  # a longer order of branches goes into the table
+
+
+class Condition(NamedTuple):
+    statement: str
+    question: str
+
+
+def beyond(amount: str, at_least: bool) -> str:
+    return f"{amount} or {'more' if at_least else 'less'}"
+
+
+class CardPhrases:
+    def __init__(self, board: Board) -> None:
+        self.board, self.w, self.is_table = board, board.words, board.problem.table is not None
+        self.branch = self.w.route if board.routes_are_branches else "branch"
+        self.best, self.worse = ("lowest", "above") if board.sense < 0 else ("highest", "below")
+
+    def value(self, node: int, number: float) -> str:
+        return in_unit(number, self.board.amounts.units[node])
+
+    def total(self, number: float) -> str:
+        """With multipliers, a total is in no unit."""
+        return in_unit(number, "{}" if self.is_table else self.w.unit)
+
+    def branch_name(self, name: str) -> str:
+        return name if self.is_table else f"the {self.branch} through {name}"
+
+    def spelt_out(self, name: str) -> list[str] | None:
+        """A name's nodes, unless they are too many, or the board shows them under that name."""
+        nodes, found = self.board.members(name), self.board.sets.get(name)
+        if found and (found.sort in (Sort.COLUMN, Sort.OPTION) or len(nodes) > MAX_LISTED):
+            return None
+        return [self.board.problem.nodes[node] for node in nodes]
+
+    def set_name(self, name: str) -> str:
+        found = self.board.sets[name]
+        if found.sort is Sort.COLUMN:
+            return f"each {self.w.route}'s {name}"
+        if found.sort is Sort.OPTION:
+            return f"the {self.w.items} of {name}"
+        if found.sort is Sort.NAMED:
+            return f"the {found.plural}"
+        if self.board.routes_are_branches:
+            return f"each {self.w.route}'s {name}"
+        return f"the {self.w.routes}' {found.plural}"
+
+    def names(self, names: tuple[str, ...], conjunction: str = "and") -> str:
+        """In no particular order."""
+        parts = [part for name in names for part in self.spelt_out(name) or [self.set_name(name)]]
+        return listing(parts, conjunction)
+
+    def is_listed(self, names: tuple[str, ...]) -> bool:
+        """Whether a list is worded as its nodes, one by one."""
+        in_sets = sum(len(self.board.members(name)) for name in names if name in self.board.sets)
+        return all(map(self.spelt_out, names)) and in_sets <= 2 * MAX_LISTED
+
+    def sequence(self, names: tuple[str, ...]) -> str:
+        """In looking order."""
+        sets = self.board.sets
+        if not self.is_listed(names):
+            return ", then ".join(self.set_name(name) if name in sets else name for name in names)
+        nodes = [self.board.problem.nodes[node] for node in self.board.nodes(names)]
+        named = len(names) == 1 and names[0] in sets and sets[names[0]].sort is Sort.NAMED
+        return f"the {sets[names[0]].plural} {listing(nodes)}" if named else listing(nodes)
+
+    def order(self, step: Step) -> str:
+        """How to go through a step's one list."""
+        (names,), nodes = step.lists, self.board.of_step(step)
+        if len(nodes) == 1:
+            return ""
+        if self.is_listed(names):
+            return ", in that order"
+        first = self.option_of(nodes[0]) if self.is_table else self.board.problem.nodes[nodes[0]]
+        return f", in the order shown ({first} first)"
+
+    def option_of(self, node: int) -> str:
+        return next(name for name, nodes in self.board.branches.items() if node in nodes)
+
+    def within(self, step: Step) -> str:
+        """What to look at on one route or branch, in order."""
+        (names,), sets = step.lists, self.board.sets
+        if any(name not in sets for name in names):
+            return f"{self.sequence(names)}, in that order"
+        if sets[names[0]].sort is Sort.EVERYTHING:
+            several = (
+                ""
+                if step.leader or self.board.routes_are_branches
+                else ", each level in the order shown"
+            )
+            return f"its {self.w.items}, from first to last{several}"
+        parts = [self._part_of_branch(step, name) for name in names]
+        its = "" if self.is_table else "its "  # an option may be a person
+        if len(parts) > 2 and not any("order shown" in part for part in parts):
+            return f"{its}{listing(parts)}, in that order"
+        return ", then ".join(its + part for part in parts)
+
+    def _part_of_branch(self, step: Step, name: str) -> str:
+        found, branches = self.board.sets[name], self.board.branches.values()
+        if step.leader and found.sort is not Sort.NAMED:
+            return name
+        several = any(len(set(found.nodes) & set(nodes)) > 1 for nodes in branches)
+        return f"{found.plural or name} (in the order shown)" if several else name
+
+    def is_in_order_shown(self, step: Step) -> bool:
+        return step.each == tuple(self.board.branches)
+
+    def needs_table(self, step: Step) -> bool:
+        return len(step.each) > MAX_ORDERED and not self.is_in_order_shown(step)
+
+    def branch_order(self, step: Step) -> str:
+        first, *others = step.each
+        if not others:
+            return self.branch_name(first)
+        opening = f"{self.branch_name(first)} first, then"
+        if self.is_in_order_shown(step):
+            return f"{opening} each other {self.branch} in the order shown"
+        if self.needs_table(step):
+            return f"{opening} each other {self.branch} of the table in turn"
+        lead = "" if self.is_table else f"the {self.branch_plural} through "
+        return f"{lead}{listing(step.each)}, one after another"
+
+    @property
+    def branch_plural(self) -> str:
+        return self.w.routes if self.board.routes_are_branches else "branches"
+
+    def its_total(self, step: Step, nodes: tuple[int, ...]) -> str:
+        if not self.board.on_one_route[list(nodes)].all():
+            return f"the {self.best} total through that {self.w.item}"
+        return f"that {self.w.route}'s total"
+
+    def looked_at(self, step: Step, name: str) -> str:
+        """The subject of a rule that is about one name."""
+        found = self.board.sets.get(name)
+        if found is None:
+            return name
+        if step.each or step.leader:
+            alone = self._part_of_branch(step, name) == name
+            return f"the {name}" if alone else f"one of the {found.plural or name}"
+        return self.names((name,), "or") if self.spelt_out(name) else f"any {name}"
+
+    def condition(self, step: Step, rule: Rule) -> Condition:
+        nodes = concerned(self.board, step, rule)
+        if rule.measure is Measure.LEAD:
+            margin = f"every other by {self.total(rule.threshold)} or more"
+            one = f"one {self.w.route}'s total"
+            return Condition(f"{one} beats {margin}", f"Does {one} beat {margin}?")
+        if rule.measure is Measure.VALUE:
+            amount = beyond(self.value(nodes[0], rule.threshold), rule.at_least)
+            if not rule.on:
+                return Condition(f"one shows {amount}", f"Did that look show {amount}?")
+            subject = self.looked_at(step, rule.on)
+            asked = f"Was that {subject}, showing {amount}?"
+            return Condition(f"{subject} shows {amount}", asked)
+        ending = f"you finish {a(self.branch)}"
+        if rule.measure is Measure.NOTHING:
+            return Condition(f"{ending} without skipping", "Did you finish it?")
+        total, amount = (
+            self.its_total(step, nodes),
+            beyond(self.total(rule.threshold), rule.at_least),
+        )
+        if rule.at_end:
+            return Condition(f"{ending} and {total} is {amount}", f"Is {total} {amount}?")
+        return Condition(f"a look leaves {total} at {amount}", f"Is {total} {amount}?")
+
+    def action(self, step: Step, rule: Rule) -> str:
+        if rule.action is Action.TAKE:
+            return f"stop and take that {self.w.route}"
+        if rule.action is Action.NEXT_LIST:
+            return f"skip to the next {self.branch}" if step.each else "go to the next list"
+        return "stop looking" if rule.action is Action.STOP else "go to the next step"
+
+    def trailing(self, step: Step) -> Condition:
+        """What makes a node one to skip."""
+        single = self.board.on_one_route[list(self.board.of_step(step))].all()
+        total = f"{self.w.route}'s total" if single else f"best {self.w.route}'s total"
+        gap = f"more than {self.total(step.skip)} " if step.skip else ""
+        behind = f"{gap}{self.worse} the {self.best}"
+        return Condition(f"whose {total} is by then {behind}", f"Is its {total} {behind}?")
+
+    def leader(self) -> str:
+        return f"the {self.w.route} with the {self.best} total (the first, if tied)"
+
+    def next_on_route(self, step: Step) -> str:
+        (names,), sets = step.lists, self.board.sets
+        if names[0] in sets and sets[names[0]].sort is Sort.EVERYTHING:
+            return f"its first hidden {self.w.item}"
+        if names[0] in sets and len(names) == 1:
+            return f"its {names[0]}, if hidden"
+        if names[0] in sets:
+            return f"its first hidden one in this order: {', '.join(names)}"
+        return f"the first of these that is on it and hidden: {', '.join(names)}"
+
+    def pick(self, card: Card) -> str:
+        """What to take in the end."""
+        board = self.board
+        if card.pick is Pick.TOTAL:
+            return self.leader()
+        if card.pick is Pick.VALUE:
+            node = min(board.looked_at(card))
+            best = "highest" if board.scale[node] > 0 else "lowest"
+            return f"the {self.w.route} with the {best} {self.w.value} you saw (the first, if tied)"
+        nodes = board.nodes(card.route)
+        if self.is_table:
+            return self.option_of(nodes[0])
+        telling = [board.problem.nodes[node] for node in nodes if board.on_one_route[node]]
+        return f"the {self.w.route} through {telling[0] if telling else listing(card.route)}"
+
+    def hint(self, hint: Hint) -> str:
+        amount = beyond(self.value(self.board.numbers[hint.node], hint.threshold), hint.at_least)
+        counted = self.value(self.board.nodes(hint.names)[0], hint.hidden)
+        names = self.names(hint.names)
+        return f"if {hint.node} shows {amount}, count {names} as {counted} while hidden"
