@@ -15,16 +15,17 @@ dependencies:
   - nbconvert>=7.16
   - numba>=0.68
   - numpy>=2.4
+  - openpyxl>=3.1.5
   - pandas>=3.0
   - papermill>=2.7
   - pingouin>=0.7
   - pip
-  - pooch>=1.8
+  - platformdirs>=4
   - pydantic>=2.11
   - pytorch-cpu==2.13.0
   - requests>=2.32
   - ruamel.yaml>=0.18
-  - safetensors>=0.5
+  - safetensors>=0.8
   - scikit-learn>=1.9
   - scikit-optimize>=0.10.2
   - scipy>=1.17

@@ -2,16 +2,19 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
 import numba
+import platformdirs
 from numba.extending import register_jitable
 
 from thumbrule.sources import digest
 
 F = TypeVar("F", bound=Callable[..., Any])
+USER_CACHE = platformdirs.user_cache_path("thumbrule")
 
 
 @overload
@@ -23,18 +26,23 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
 
     Numba checks only the caller's own file, so it would keep serving an edited callee's old
     code. Here the cache folder is named after all the code that the caller's module imports.
+    It lies beside the module or else in the user's cache; with neither writable there is none.
     """
     if function is None:
         return partial(kernel, **options)
-    module = Path(inspect.getfile(function))
-    config: Any = numba.config
-    chosen = config.CACHE_DIR
-    folder = Path(chosen or module.parent / "__pycache__") / f"numba-{digest(module)}"
-    config.CACHE_DIR = str(folder)
+    module, config = Path(inspect.getfile(function)), vars(numba.config)
+    jit = partial(numba.njit, nogil=True, error_model="numpy", **options)
+    before = {name: config[name] for name in ("CACHE_DIR", "CACHE_LOCATOR_CLASSES")}
+    # Left to itself, Numba would fall back on a folder that is not named after the code.
+    config["CACHE_LOCATOR_CLASSES"] = "UserProvidedCacheLocator"
     try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+        for root in (before["CACHE_DIR"] or module.parent / "__pycache__", USER_CACHE):
+            config["CACHE_DIR"] = str(Path(root, f"numba-{digest(module)}"))
+            with suppress(RuntimeError):  # the folder can't be written to
+                return jit(cache=True)(function)
+        return jit()(function)
     finally:
-        config.CACHE_DIR = chosen
+        config.update(before)
 
 
 @overload

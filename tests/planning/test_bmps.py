@@ -92,3 +92,14 @@ def test_twenty_groups_are_never_multiplied_out():
     strategy = train_bmps(problem, True, calls=2, episodes=24)
     assert strategy.next_click({}) in problem.nodes
     assert thumbrule.score(strategy, episodes=50).se > 0
+
+
+def test_the_search_is_the_same_with_scikit_learn_1_10(monkeypatch):
+    """From that version on, the regressor has an `n_jobs` that scikit-optimize's can't take."""
+    from sklearn.gaussian_process import GaussianProcessRegressor
+
+    from thumbrule.learners.bmps.weights import search_weights
+
+    monkeypatch.setattr(GaussianProcessRegressor, "n_jobs", None, raising=False)
+    found = search_weights(lambda w: -abs(w.vpi - 0.2) - abs(w.cost - 2), 10, calls=8, seed=1)
+    assert found == pytest.approx((0.335784, 0.62067, 0.043546, 1.935864), abs=1e-5)

@@ -1,10 +1,12 @@
 import os
 import signal
+import threading
+import time
 from functools import partial
 
 import pandas as pd
 import pytest
-from distributed import LocalCluster
+from distributed import LocalCluster, get_worker
 
 from thumbrule.papers.mehta.planning_methods import _train_and_score
 from thumbrule.parallel import run_jobs
@@ -52,3 +54,18 @@ def test_a_dask_cluster_changes_nothing_even_if_a_worker_is_killed(expected, mon
         results = run_jobs(job, [(index, *j) for index, j in enumerate(JOBS)], "test")
     assert not doomed.exists()
     assert table(results).equals(expected)
+
+
+def test_workers_that_arrive_late_share_all_the_jobs(monkeypatch):
+    def job(index):
+        time.sleep(0.2)
+        return index, get_worker().address
+
+    options = {"threads_per_worker": 1, "processes": False, "dashboard_address": None}
+    with LocalCluster(n_workers=0, host="127.0.0.1", protocol="tcp", **options) as cluster:
+        monkeypatch.setenv("THUMBRULE_SCHEDULER", cluster.scheduler_address)
+        for workers in 1, 3:
+            threading.Timer(0.2 * workers, cluster.scale, [workers]).start()
+        indices, addresses = zip(*run_jobs(job, [(index,) for index in range(18)], "test"))
+    assert indices == tuple(range(18))
+    assert len(set(addresses)) == 3

@@ -18,6 +18,7 @@ class Weights(NamedTuple):
 
 Objective = Callable[[Weights], float]
 
+_CUBE = [(0.0, 1.0)] * 3
 # Good weights crowd near the myopic corner, where a uniform design would rarely look.
 _FIRST_POINTS = ((0.0, 0.5, 0.0), (0.35, 0.1, 0.0), (0.35, 0.9, 0.0), (0.7, 0.5, 0.3))
 
@@ -39,14 +40,18 @@ def search_weights(
     """The best weights that Bayesian optimisation sees in `calls` evaluations of `objective`."""
     from scipy.stats import rankdata
     from skopt import Optimizer
+    from skopt.utils import cook_estimator
 
     rng = np.random.RandomState(seed)
     points = [list(point) for point in _FIRST_POINTS][:calls]
     points += rng.random_sample((max(0, min(10, calls // 2) - len(points)), 3)).tolist()
     scores = [objective(_weights(point, max_cost_weight)) for point in points]
     while len(points) < calls:
+        # Optimizer's own call to this passes `n_jobs`, which fails from scikit-learn 1.10 on.
+        model = cook_estimator("GP", _CUBE, random_state=rng.randint(np.iinfo(np.int32).max))
         optimizer = Optimizer(
-            [(0.0, 1.0)] * 3,
+            _CUBE,
+            model,
             n_initial_points=0,
             acq_func="EI",
             acq_optimizer="sampling",
