@@ -175,7 +175,9 @@ def run_notebook(
 
 def write_metrics(scores: Path, path: Path) -> None:
     """A stage's headline scores: those of the condition "all", if it has that."""
-    rows = list(csv.DictReader(scores.read_text("utf-8").splitlines())) if scores.exists() else []
+    rows = (
+        list(csv.DictReader(scores.read_text("utf-8-sig").splitlines())) if scores.exists() else []
+    )
     metrics: dict[str, dict[str, float]] = {}
     for row in [row for row in rows if row["condition"] == "all"] or rows:
         key = row["method"] + ("_robust" if row["robust"].lower() == "true" else "")

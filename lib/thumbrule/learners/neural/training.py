@@ -17,7 +17,14 @@ from thumbrule.learners.neural.networks import Network, new_network, one_thread
 from thumbrule.learners.neural.recipes import Recipe
 from thumbrule.parallel import progress
 from thumbrule.sources import digest
-from thumbrule.storage import Stored, read_strategy, write_strategy
+from thumbrule.storage import (
+    CHECKPOINT,
+    Stored,
+    check_destination,
+    read_strategy,
+    restoring,
+    write_strategy,
+)
 
 CURVE_POINTS = 20
 CHECKPOINT_SECONDS = 30.0
@@ -75,7 +82,7 @@ class Training:
         for batch in learner.lessons(fresh, self.rng):
             self.optimizer.zero_grad()
             learner.loss(batch).backward()
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT, foreach=True)
+            torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT)
             self.optimizer.step()
         self.done += 1
         if self.done * CURVE_POINTS // self.rounds >= len(self.curve):
@@ -101,12 +108,12 @@ class Training:
                 columns = Experience.joined(replay).columns()
                 arrays |= {f"replay/{index}": column for index, column in enumerate(columns)}
         state = {"done": self.done, "curve": self.curve, "rng": self.rng.bit_generator.state}
-        write_strategy(path, Stored("checkpoint", state | {"run": self.fingerprint}, arrays))
+        write_strategy(path, Stored(CHECKPOINT, state | {"run": self.fingerprint}, arrays))
 
     def resume(self, path: Path) -> None:
         """A checkpoint of some other run is ignored."""
         kind, state, arrays = read_strategy(path)
-        if kind != "checkpoint":
+        if kind != CHECKPOINT:
             raise InputError(f"{path} is a saved strategy. Name another file for checkpoints.")
         if state["run"] != self.fingerprint:
             return
@@ -134,9 +141,11 @@ def train(
     with one_thread():
         run, saved_at = Training(arena, recipe, seed, device), time.monotonic()
         if checkpoint and checkpoint.exists():
-            run.resume(checkpoint)
+            with restoring(checkpoint):
+                run.resume(checkpoint)
         elif checkpoint:
             checkpoint.parent.mkdir(parents=True, exist_ok=True)
+            check_destination(checkpoint, checkpoint=True)
         for _ in progress(range(run.done, run.rounds), f"Training {recipe.method}"):
             run.advance()
             due = run.done == run.rounds or time.monotonic() - saved_at >= CHECKPOINT_SECONDS
