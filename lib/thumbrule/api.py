@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from thumbrule.errors import InputError, TooLargeError
 from thumbrule.learners.methods import Training, for_planning
@@ -19,14 +19,16 @@ from thumbrule.planning.renumbering import renumbered
 from thumbrule.planning.rules import Function, FunctionPolicy
 from thumbrule.planning.strategies import PlanningStrategy
 from thumbrule.planning.yardstick import Yardstick, default_strategy
-from thumbrule.storage import read_strategy
+from thumbrule.storage import read_strategy, restoring
 from thumbrule.strategy import Strategy
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+    from numpy import ndarray
 
     from thumbrule.aids.aid import Aid
+    from thumbrule.learners.risky import RiskyStrategy
 
 MAX_SIMULATED_CELLS = 20_000_000  # episodes x nodes, in a table
 MAX_DRAWN = 24
@@ -53,19 +55,32 @@ def load(source: str | Path | Mapping[str, Any]) -> Problem:
     return load_problem(source)
 
 
+@overload
 def discover(
-    problem: Problem,
+    problem: Problem, method: str | None = None, robust: bool = True, **options: Any
+) -> PlanningStrategy: ...
+@overload
+def discover(
+    problem: Sequence[float] | ndarray,
+    method: str | None = None,
+    robust: bool = True,
+    **options: Any,
+) -> RiskyStrategy: ...
+def discover(
+    problem: Any,
     method: str | None = None,
     robust: bool = True,
     *,
     seed: int = 0,
     device: str = "cpu",
-) -> PlanningStrategy:
+    **risky: Any,
+) -> Strategy:
     """Find a strategy: what to look at, when to stop, and what to take.
 
     Parameters
     ----------
-    problem : Problem
+    problem : Problem, or ten counts
+        Counts describe the payoffs of risky choice.
     method : {"exact", "best", "bmps", "myopic", "random", "drqn", "meta_rl"}, optional
         By default `exact` where that fits, and `best` where not.
     robust : bool
@@ -73,6 +88,8 @@ def discover(
     seed : int
     device : str
         Where the neural methods train.
+    **risky
+        For counts: `task`, `prior`, `biases` and `length`, as in `learners.risky.discover`.
 
     Returns
     -------
@@ -86,8 +103,16 @@ def discover(
     >>> strategy.method, strategy.next_click({})
     ('exact', 'A3')
     """
+    if not isinstance(problem, Problem | str | Path | Mapping):
+        from thumbrule.learners.risky import discover as for_counts
+
+        return for_counts(
+            problem, method=method or "best", robust=robust, seed=seed, device=device, **risky
+        )
     if not isinstance(problem, Problem):
-        raise InputError("discover needs a problem. Make one with thumbrule.load.")
+        raise InputError("discover needs ten counts, or a problem. Make one with thumbrule.load.")
+    if risky:
+        raise InputError(f"A planning problem has no option '{next(iter(risky))}'.")
     if method is None:
         return default_strategy(problem, robust, seed)
     return for_planning(method).train(problem, robust, Training(seed, device))
@@ -337,11 +362,12 @@ def load_strategy(path: str | Path) -> Strategy:
     'A3'
     """
     task, settings, arrays = read_strategy(Path(path))
-    if task == "risky":
-        from thumbrule.learners.risky import restore
+    with restoring(path):
+        if task == "risky":
+            from thumbrule.learners.risky import restore
 
-        return restore(settings, arrays)
-    if task != "planning":
-        raise InputError(f"{path} holds a {task}, not a finished strategy.")
-    problem, learnt = problem_from_json(settings["problem"]), Learnt(settings["learnt"], arrays)
-    return for_planning(settings["method"]).restore(problem, settings["robust"], learnt)
+            return restore(settings, arrays)
+        if task != "planning":
+            raise InputError(f"{path} holds a {task}, not a finished strategy.")
+        problem, learnt = problem_from_json(settings["problem"]), Learnt(settings["learnt"], arrays)
+        return for_planning(settings["method"]).restore(problem, settings["robust"], learnt)

@@ -105,14 +105,14 @@ def test_the_sampler_agrees_with_importance_sampling(authors_data, study, row):
     weights = importance_weights(counts, laws, study.stored_biases)
     mean = weights @ laws
     spread = np.sqrt(weights @ (laws - mean) ** 2)
-    ours = infer(counts, study.stored_biases, steps=4000)
+    ours = infer(counts, study.stored_biases, steps=4000, prior="stocks")
     assert (abs(ours.mean - mean) < 4 * spread * np.sqrt(1 / ours.ess + weights @ weights)).all()
     assert ours.draws.std(axis=0) == pytest.approx(spread, rel=0.15)
 
 
 def test_without_bias_the_posterior_is_conjugate():
     counts = np.array([0, 0, 2, 8, 15, 15, 8, 2, 0, 0])
-    ours = infer(counts, [[0, 0, 1]], steps=20_000)
+    ours = infer(counts, [[0, 0, 1]], steps=20_000, prior="stocks")
     assert ours.dirichlet == pytest.approx(PRIOR + counts, rel=0.1)
 
 
@@ -131,7 +131,7 @@ def test_a_chain_that_has_not_converged_is_an_error(monkeypatch):
 
 @pytest.mark.parametrize("full_bin", [5, 9])
 def test_all_mass_may_be_in_one_bin(full_bin):
-    ours = infer(50 * np.eye(10)[full_bin], steps=3000)
+    ours = infer(50 * np.eye(10)[full_bin], steps=3000, prior="stocks")
     assert ours.rhat <= 1.01 and ours.ess >= 400
     assert (ours.draws > 0).all() and ours.mean.sum() == pytest.approx(1)
 

@@ -1,13 +1,16 @@
 """The download stage, against a loopback server that misbehaves on request."""
 
+import re
 import socket
 import subprocess
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
+from thumbrule.cli import risky
 from thumbrule.errors import InputError
 from thumbrule.studies import download
 from thumbrule.studies.download import (
@@ -24,6 +27,17 @@ from thumbrule.studies.download import (
 
 
 class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if not self.server.refusals:
+            return super().do_GET()
+        status, wait = self.server.refusals.pop(0)
+        if status == 200:
+            return super().do_GET()
+        self.send_response(status)
+        if wait:
+            self.send_header("Retry-After", wait)
+        return self.end_headers()
+
     def copyfile(self, source, outputfile):
         self.server.served.append(self.path)
         content = source.read()
@@ -31,6 +45,13 @@ class Handler(SimpleHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    taken = []
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=taken.append))
+    return taken
 
 
 class Server(ThreadingHTTPServer):
@@ -43,7 +64,7 @@ def serve(monkeypatch):
 
     def start(folder):
         server = Server(("127.0.0.1", 0), partial(Handler, directory=folder))
-        server.served = []
+        server.served, server.refusals = [], []
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         servers.append(server)
@@ -104,6 +125,46 @@ def test_a_closed_port_is_tried_once_and_reported_in_one_line(monkeypatch, tmp_p
     assert len(attempts) == download.PARALLEL_DOWNLOADS
     assert "not checked" in summary(results)
     assert "\n" not in summary(results)
+
+
+@pytest.mark.parametrize(
+    ("refusals", "expected"),
+    [([(503, ""), (500, "")], [0.25, 1]), ([(429, "7")], [7]), ([(429, "soon")], [0.25])],
+)
+def test_a_refusal_is_tried_again_when_the_source_says(
+    mirror, serve, tmp_path, pauses, refusals, expected
+):
+    folder, wanted = mirror
+    serve(folder).refusals += refusals
+    assert fetch_all(tmp_path, wanted[:1])["paper/good.csv"].is_file()
+    assert pauses == expected
+
+
+def test_a_long_block_is_named_and_the_next_run_resumes(mirror, serve, tmp_path, monkeypatch):
+    folder, (good, *_) = mirror
+    for name in "ab":
+        (folder / "paper" / name).write_text(name)
+    wanted = [good, *(Source(f"paper/{name}", blob_id(folder / "paper" / name)) for name in "ab")]
+    monkeypatch.setattr(download, "PARALLEL_DOWNLOADS", 1)
+    server = serve(folder)
+    server.refusals += [(200, ""), (429, "Fri, 01 Jan 2100 00:00:00 GMT")]
+    assert "1 of 3 files verified (2 held back" in summary(fetch_all(tmp_path, wanted))
+    assert "3 of 3" in summary(fetch_all(tmp_path, wanted))
+    assert server.served == ["/paper/good.csv", "/paper/a", "/paper/b"]
+
+
+def test_commits_are_pinned_in_full():
+    assert all(re.search("/[0-9a-f]{40}(/|$)", url) for url in download.UPSTREAM.values())
+
+
+def test_the_command_line_uses_the_pipelines_cache(authors_data, serve, tmp_path, monkeypatch):
+    (tmp_path / "params.yaml").touch()
+    monkeypatch.chdir(tmp_path)
+    server = serve(authors_data)
+    fetch_all(tmp_path / "data" / "cache" / "downloads")
+    server.served.clear()
+    assert len(risky.published_descriptions()["descriptions"]) == 86
+    assert not server.served
 
 
 def test_a_verified_file_is_downloaded_once_and_a_spoilt_one_again(mirror, serve, tmp_path):

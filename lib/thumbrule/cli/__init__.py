@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from thumbrule.cli import risky
 from thumbrule.cli import tutor as tutor_command
 from thumbrule.cli.planning import add_aid_arguments, add_solve_arguments, aid, solve
 from thumbrule.errors import InputError
@@ -47,6 +48,7 @@ def build_parser() -> argparse.ArgumentParser:
         command.add_argument("--json", action="store_true", help="print one JSON object")
     named = commands.choices
     add_solve_arguments(named["solve"])
+    risky.add_arguments(named["solve"])
     add_aid_arguments(named["aid"])
     tutor_command.add_arguments(named["tutor"])
     named["init"].add_argument("dir", type=Path, metavar="DIR")

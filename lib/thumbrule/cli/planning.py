@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from thumbrule.cli import risky
 from thumbrule.errors import InputError, TooLargeError
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def _add_problem_arguments(command: argparse.ArgumentParser, about: str) -> None
 
 
 def add_solve_arguments(command: argparse.ArgumentParser) -> None:
-    _add_problem_arguments(command, "a problem file, or an example's name")
+    _add_problem_arguments(command, "a problem file, an example's name, or `risky`")
     command.add_argument("--save", type=Path, metavar="PATH", help="save the robust strategy")
 
 
@@ -68,10 +69,13 @@ def solve(arguments: argparse.Namespace) -> tuple[dict[str, Any], str]:
     from thumbrule import api
     from thumbrule.planning.scoring import scores
     from thumbrule.planning.yardstick import Yardstick
+    from thumbrule.storage import check_destination
 
+    if arguments.save:
+        check_destination(arguments.save)
+    if risky.is_asked_for(arguments):
+        return risky.solve(arguments)
     problem = api.load(arguments.file)
-    if arguments.save and arguments.save.suffix.lower() in (".yaml", ".yml"):
-        raise InputError(f"--save would write over {arguments.save}. Name it *.safetensors.")
     _status(f"Solving '{problem.name}' ...")
     robust = api.discover(problem, arguments.method, seed=arguments.seed)
     strategies = {"robust": robust, "non_robust": _trusting(robust, arguments)}

@@ -7,9 +7,9 @@ import re
 import sys
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
+from thumbrule.cli import risky
 from thumbrule.errors import InputError
 from thumbrule.tutor.design import CLOSING, CONDITIONS, PLANNING, RISKY_CHOICE, Design
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _DESIGN = ("conditions", "training_rounds", "test_rounds")
 _TUTORS = ("method", "non_robust_method")
-_RISKY = ("counts", "reports", "click_cost", "alpha")
+_RISKY = (*risky.OPTIONS, "reports")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,12 +37,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--method", help="how both tutors find their strategies (default: as for solve)")
     add("--non-robust-method", metavar="METHOD", help="another for that tutor, such as drqn")
     add("--seed", type=int, default=0)
-    risky = parser.add_argument_group("risky choice (default: the paper's 86 descriptions)")
-    source = risky.add_mutually_exclusive_group()
-    source.add_argument("--counts", type=_items, metavar="N,...", help="one description")
-    source.add_argument("--reports", type=Path, metavar="PATH", help="a description study's files")
-    risky.add_argument("--click-cost", type=float, metavar="COST", help="default: 1")
-    risky.add_argument("--alpha", type=float, help="of the events' probabilities; default: 0.15")
+    risky.add_arguments(parser).add_argument(
+        "--reports",
+        type=Path,
+        metavar="PATH",
+        help="a description study's files (default: the paper's 86 descriptions)",
+    )
 
 
 def _items(text: str) -> list[str]:
@@ -106,13 +106,11 @@ def _planning(arguments: argparse.Namespace) -> Page:
 
 
 def _risky(arguments: argparse.Namespace) -> Page:
-    from thumbrule.risky.task import Task
     from thumbrule.tutor.risky import risky_page
 
     design = _design(arguments, RISKY_CHOICE)
-    given = _given(arguments, ("alpha", "click_cost"))
-    task = Task(**{name.removeprefix("click_"): value for name, value in given.items()})
-    options = _risky_source(arguments) | _given(arguments, _TUTORS)
+    task = risky.task_of(arguments)
+    options = _risky_source(arguments) | _given(arguments, (*_TUTORS, "prior"))
     print("Preparing the tutors for risky choice ...", file=sys.stderr)
     return risky_page(task=task, design=design, seed=arguments.seed, **options)
 
@@ -131,22 +129,4 @@ def _risky_source(arguments: argparse.Namespace) -> dict[str, Any]:
             "descriptions": descriptions.counts(kept),
             "true_laws": descriptions.true_laws(kept),
         }
-    return _published_descriptions()
-
-
-def _published_descriptions() -> dict[str, Any]:
-    from thumbrule.papers.mehta import description_files
-    from thumbrule.studies.download import fetch_all, sources
-
-    names = [description_files.BENCHMARKS_FILE, *description_files.BIAS_STUDY_FILES]
-    with TemporaryDirectory() as folder:
-        fetched = fetch_all(Path(folder), [source for source in sources() if source.name in names])
-        paths = [path for name in names if isinstance(path := fetched[name], Path)]
-        if len(paths) < len(names):
-            raise InputError(
-                "The paper's descriptions could not be fetched. Give your own with --counts or "
-                "--reports, or set THUMBRULE_DATA to a mirror."
-            )
-        counts, laws = description_files.read_descriptions(paths[0])
-        biases = description_files.read_bias_study(paths[1:]).stored_biases
-    return {"descriptions": counts, "true_laws": laws, "biases": biases}
+    return risky.published_descriptions()

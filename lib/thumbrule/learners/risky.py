@@ -14,8 +14,8 @@ from thumbrule.learnt import Learnt
 from thumbrule.planning.scoring import Score
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs, MixtureBeliefs
 from thumbrule.risky.games import Games, LearntPolicy, deal, start_games
-from thumbrule.risky.posterior import check_counts, infer, infer_mixture
-from thumbrule.risky.task import BINS, LOWEST, STOP, Task
+from thumbrule.risky.posterior import check_counts, check_prior, infer, infer_either_kind
+from thumbrule.risky.task import LOWEST, STOP, Task
 from thumbrule.storage import Stored
 from thumbrule.strategy import Strategy
 
@@ -48,11 +48,15 @@ class RiskyStrategy(Strategy):
     def play(self, trials: np.ndarray) -> Games:
         return self._games(trials).play(self.policy)
 
-    def score(self, law: ArrayLike | None = None, episodes: int = 20_000, seed: int = 0) -> Score:
+    def score(
+        self, law: ArrayLike | Beliefs | None = None, episodes: int = 20_000, seed: int = 0
+    ) -> Score:
         """The mean return if `law` (ten shares or counts) is true, or else by its own beliefs."""
         if episodes < 2:
             raise InputError("A standard error needs at least 2 episodes.")
-        truth = self.beliefs if law is None else Beliefs(check_counts(law, whole=False)[None])
+        truth = self.beliefs if law is None else law
+        if not isinstance(truth, Beliefs):
+            truth = Beliefs(check_counts(truth, whole=False)[None])
         rng, sums = np.random.default_rng([seed, 2]), np.zeros(2)
         for done in range(0, episodes, _BATCH):
             games, laws = deal(self.task, truth, min(_BATCH, episodes - done), rng)
@@ -104,11 +108,15 @@ def _read_seen(task: Task, seen: Mapping[str, float]) -> tuple[list[int], np.nda
 
 
 def believe(
-    counts: ArrayLike, robust: bool = True, biases: ArrayLike | None = None, seed: int = 0
+    counts: ArrayLike,
+    robust: bool = True,
+    biases: ArrayLike | None = None,
+    seed: int = 0,
+    prior: str = "open",
 ) -> Beliefs:
-    """The paper's beliefs: the Dirichlet fit to the posterior, or the description as it stands."""
+    """Algorithm 1's beliefs: a Dirichlet fit to the posterior, or the description as it stands."""
     if robust:
-        return DirichletBeliefs(infer(counts, biases, seed=seed).dirichlet[None])
+        return DirichletBeliefs(infer(counts, biases, seed=seed, prior=prior).dirichlet[None])
     return Beliefs(check_counts(counts)[None])
 
 
@@ -118,6 +126,7 @@ def discover(
     method: str = "best",
     robust: bool = True,
     *,
+    prior: str = "open",
     biases: ArrayLike | None = None,
     seed: int = 0,
     device: str = "cpu",
@@ -125,15 +134,40 @@ def discover(
 ) -> RiskyStrategy:
     """A strategy for payoffs that someone described by `counts`, as `infer` takes them.
 
-    `length` scales the training, and `device` is where the neural methods train.
+    Parameters
+    ----------
+    counts : array_like
+        How often a payoff is said to fall in each of the ten bins from -100 to 100.
+    task : Task, optional
+    method : str
+    robust : bool
+        False takes the description as true.
+    prior : {"open", "stocks"}
+        "stocks" is the paper's, which takes any payoffs for stock returns.
+    biases : array_like, optional
+        Rows of `w_uws`, `w_rare` and `k`: the people whom the describer may resemble.
+    seed : int
+    device : str
+        Where the neural methods train.
+    length : float
+        Scales the training.
+
+    Examples
+    --------
+    >>> discover([25, 25, 0, 0, 0, 0, 0, 0, 0, 0], method="myopic", length=0.1)
+    <Strategy for risky choice, alpha=0.15 cost=1: robust, method 'myopic'>
     """
     task = Task() if task is None else task
     if not isinstance(task, Task):
         raise InputError(f"The task must be a Task, such as Task(alpha=10, cost=2), not {task!r}.")
+    if isinstance(method, Task):
+        raise InputError("Give the task by name, as in task=Task(cost=2).")
+    for_risky(method)  # refuses a wrong name before the slow inference
+    check_prior(prior)
     if robust and method == "best":
-        beliefs: Beliefs = infer_mixture(check_counts(counts).reshape(1, BINS), biases)
+        beliefs: Beliefs = infer_either_kind(counts, biases, seed, prior)
     else:
-        beliefs = believe(counts, robust, biases, seed)
+        beliefs = believe(counts, robust, biases, seed, prior)
     policy = train_policy(method, task, beliefs, Training(seed, device, length))
     return RiskyStrategy(task, method, robust, beliefs, policy)
 

@@ -54,6 +54,12 @@ def total_variation(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.abs(first - second).sum(axis=-1) / 2
 
 
+def match_moments(laws: np.ndarray) -> np.ndarray:
+    """The Dirichlet parameters that give a sample's mean and total variance."""
+    mean = laws.mean(axis=0)
+    return np.asarray(mean * ((mean * (1 - mean)).sum() / laws.var(axis=0).sum() - 1))
+
+
 def fit_dirichlet(laws: np.ndarray) -> np.ndarray:
     """The maximum-likelihood Dirichlet parameters for a sample of laws."""
     mean_log = np.log(laws).mean(axis=0)
@@ -63,9 +69,7 @@ def fit_dirichlet(laws: np.ndarray) -> np.ndarray:
         value = special.gammaln(counts).sum() - special.gammaln(counts.sum()) - counts @ mean_log
         return value, counts * (special.digamma(counts) - special.digamma(counts.sum()) - mean_log)
 
-    mean = laws.mean(axis=0)
-    by_moments = mean * ((mean * (1 - mean)).sum() / laws.var(axis=0).sum() - 1)
-    return np.exp(optimize.minimize(loss, np.log(by_moments), jac=True, tol=1e-8).x)
+    return np.exp(optimize.minimize(loss, np.log(match_moments(laws)), jac=True, tol=1e-8).x)
 
 
 @cache

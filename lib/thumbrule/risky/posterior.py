@@ -1,16 +1,21 @@
-"""From a description, ten counts, to the posterior over the true law (Section 6.2.2)."""
+"""From a description, ten counts, to the posterior over the true law (Section 6.2.2).
+
+The prior "stocks" is the paper's. The prior "open" is ours: it adds a chance that the payoffs are
+of another kind, so that a description which no stock explains is not overruled.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import softmax
+from scipy.special import expit, logit, logsumexp, softmax
 
-from thumbrule.errors import InputError, TooLargeError
+from thumbrule.errors import InputError, TooLargeError, suggestion
 from thumbrule.jit import kernel
+from thumbrule.risky import other_payoffs
 from thumbrule.risky.beliefs import MixtureBeliefs
 from thumbrule.risky.bias import log_likelihoods, simulated_biases
-from thumbrule.risky.laws import PRIOR, fit_dirichlet, stable_family
+from thumbrule.risky.laws import PRIOR, fit_dirichlet, match_moments, stable_family
 from thumbrule.risky.task import BINS
 
 MAX_RHAT, MIN_ESS = 1.01, 400  # Vehtari et al. (2021)
@@ -18,6 +23,8 @@ MAX_TOTAL = 100_000
 KEPT_PER_CHAIN = 1000
 MAX_DOUBLINGS = 6
 UNSTABLE_LAWS, UNSTABLE_SHARE = 64, 0.1
+PRIORS = ("open", "stocks")
+EVIDENCE_LAWS, OTHER_LAWS = 4096, 256
 
 
 class ConvergenceError(InputError):
@@ -26,7 +33,10 @@ class ConvergenceError(InputError):
 
 @dataclass(frozen=True)
 class Posterior:
-    """`dirichlet` is fitted to `draws`. `rhat` and `ess` are those of the worst bin."""
+    """`dirichlet` is fitted to `draws`. `rhat` and `ess` are those of the worst bin.
+
+    `other_kind` is the probability that the payoffs are not stock returns.
+    """
 
     draws: np.ndarray
     dirichlet: np.ndarray
@@ -34,6 +44,7 @@ class Posterior:
     ess: float
     acceptance: float
     steps: int
+    other_kind: float
 
     @property
     def mean(self) -> np.ndarray:
@@ -92,6 +103,25 @@ def log_likelihood(counts: np.ndarray, masses: np.ndarray, biases: np.ndarray) -
     return largest + np.log(average)
 
 
+def check_prior(prior: str) -> None:
+    if prior not in PRIORS:
+        raise InputError(f"There is no prior '{prior}'. {suggestion(str(prior), PRIORS)}")
+
+
+def chance_of_other_kind(counts: np.ndarray, biases: np.ndarray, prior: str) -> float:
+    """P(the payoffs are not stock returns | counts), from each kind's marginal likelihood."""
+    check_prior(prior)
+    if prior == "stocks":
+        return 0.0
+    stocks = np.random.default_rng(0).dirichlet(PRIOR, EVIDENCE_LAWS)
+    as_stocks = logsumexp(
+        [log_likelihood(counts, law, biases) for law in stocks], b=1 / len(stocks)
+    )
+    return float(
+        expit(logit(other_payoffs.CHANCE) + other_payoffs.log_evidence(counts) - as_stocks)
+    )
+
+
 @kernel
 def _walk(
     counts: np.ndarray,
@@ -145,11 +175,33 @@ def infer(
     steps: int = 10_000,
     chains: int = 4,
     seed: int | tuple[int, ...] = 0,
+    prior: str = "open",
 ) -> Posterior:
     """The posterior given a description, by a person whose bias is one of `biases`.
 
     Without `biases`, simulated people stand in. Chains of `steps` steps that haven't converged
     are run again at twice the length, up to MAX_DOUBLINGS times, and then it is an error.
+
+    Parameters
+    ----------
+    counts : array_like
+        How often a payoff is said to fall in each of the ten bins.
+    biases : array_like, optional
+        Rows of `w_uws`, `w_rare` and `k`.
+    steps, chains, seed : int
+        Of the sampler.
+    prior : {"open", "stocks"}
+        "stocks" is the paper's, which takes any payoffs for stock returns.
+
+    Returns
+    -------
+    Posterior
+
+    Examples
+    --------
+    >>> losses = infer([25, 25, 0, 0, 0, 0, 0, 0, 0, 0], steps=1000)
+    >>> round(losses.other_kind, 2), losses.mean[:3].round(1).tolist()
+    (1.0, [0.5, 0.5, 0.0])
     """
     from arviz_stats.base import array_stats
 
@@ -158,15 +210,20 @@ def infer(
         raise InputError(
             "Convergence can be judged only from 2 or more chains of 10 or more steps."
         )
-    rng = np.random.default_rng(seed)
+    rng, other_kind = np.random.default_rng(seed), chance_of_other_kind(counts, biases, prior)
     for length in (steps * 2**doublings for doublings in range(MAX_DOUBLINGS + 1)):
         paths, rates = zip(*(run_chain(counts, biases, length, rng) for _ in range(chains)))
-        by_bin = np.moveaxis(np.array(paths), 2, 0)
+        laws = np.array(paths)
+        if other_kind:
+            other = rng.random(laws.shape[:2]) < other_kind
+            laws[other] = other_payoffs.draw_posterior(counts, other.sum(), rng)
+        by_bin = np.moveaxis(laws, 2, 0)
         rhat, ess = array_stats.rhat(by_bin).max(), array_stats.ess(by_bin).min()
         if rhat <= MAX_RHAT and ess >= MIN_ESS:
-            draws = rng.permutation(np.concatenate(paths))
-            rate = float(np.mean(rates))
-            return Posterior(draws, fit_dirichlet(draws), float(rhat), float(ess), rate, length)
+            draws, rate = rng.permutation(np.concatenate(laws)), float(np.mean(rates))
+            # Maximum likelihood, the paper's fit, would be ruled by bins that are all but empty.
+            dirichlet = fit_dirichlet(draws) if prior == "stocks" else match_moments(draws)
+            return Posterior(draws, dirichlet, float(rhat), float(ess), rate, length, other_kind)
     raise ConvergenceError(
         f"The sampler has not converged after {chains} chains of {length:,} steps: R-hat is "
         f"{rhat:.3f} (at most {MAX_RHAT} is needed) and the effective sample size {ess:.0f} (at "
@@ -187,3 +244,17 @@ def infer_mixture(descriptions: np.ndarray, biases: ArrayLike | None = None) -> 
     checked = map(check_counts, descriptions)
     logs = [[log_likelihood(counts, law, biases) for law in family] for counts in checked]
     return MixtureBeliefs(softmax(logs + np.log(prior), axis=1), family)
+
+
+def infer_either_kind(
+    counts: ArrayLike, biases: ArrayLike | None = None, seed: int = 0, prior: str = "open"
+) -> MixtureBeliefs:
+    """`infer_mixture` for one description, with laws of the other kind as far as it suggests."""
+    counts, biases = check_counts(counts), _check_biases(biases)
+    other_kind = chance_of_other_kind(counts, biases, prior)
+    stocks = infer_mixture(counts[None], biases)
+    if not other_kind:
+        return stocks
+    others = other_payoffs.draw_posterior(counts, OTHER_LAWS, np.random.default_rng(seed))
+    weights = np.append((1 - other_kind) * stocks.weights, [other_kind / OTHER_LAWS] * OTHER_LAWS)
+    return MixtureBeliefs(weights[None], np.vstack([stocks.family, others]))

@@ -1,4 +1,4 @@
-"""The risky-choice task: its trials, and the expected payoff of a gamble.§y plays in.
+"""The risky-choice task: its trials, and the expected payoff of a gamble.
 
 A trial is a row of cells: the events' probabilities, then each gamble's payoffs in turn. A belief
 is the same row with NaN in each hidden cell. A *law* is ten shares, one for each bin of payoffs.

@@ -12,15 +12,19 @@ import hashlib
 import json
 import os
 import shutil
+import sys
+import time
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
+from http import HTTPStatus
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from thumbrule.errors import InputError
 
@@ -29,10 +33,14 @@ UPSTREAM = {
     "becker2022": (
         f"{_GITHUB}/InterpretableStrategyDiscovery/caa27014b57270b2e8974c14c54a74a3d48b9850"
     ),
-    "mehta2022": f"{_GITHUB}/MCRL/586ab282/robust_strategy_discovery",
+    "mehta2022": (
+        f"{_GITHUB}/MCRL/586ab282a94cb867ba548feb17f06eef926029f9/robust_strategy_discovery"
+    ),
 }
 TIMEOUT_S = 10
 PARALLEL_DOWNLOADS = 8
+PAUSES_S = (0.25, 1.0)  # before each further try, unless the source names its own
+LONGEST_WAIT_S = 120  # asked for more, a run goes on without the file
 
 
 class Failure(Enum):
@@ -41,6 +49,7 @@ class Failure(Enum):
     ABSENT = "not at the source"
     DAMAGED = "damaged or altered, so not used"
     NO_ANSWER = "without an answer from the source"
+    LIMITED = "held back by the source's limit on requests, so try again later"
 
 
 @dataclass(frozen=True)
@@ -78,24 +87,34 @@ def fetch_all(cache: Path, wanted: Sequence[Source] | None = None) -> dict[str, 
         source.name: path for source in reusable if (path := _cached(source, origin, cache))
     }
     pending = [source for source in wanted if source.name not in results]
+    untried = Failure.NO_ANSWER
     with ThreadPoolExecutor(PARALLEL_DOWNLOADS) as pool:
         for start in range(0, len(pending), PARALLEL_DOWNLOADS):
             batch = pending[start : start + PARALLEL_DOWNLOADS]
             fetched = list(pool.map(partial(_fetch, origin=origin, cache=cache), batch))
             results.update(zip((source.name for source in batch), fetched, strict=True))
+            if Failure.LIMITED in fetched:
+                untried = Failure.LIMITED
+                break  # More requests would only prolong the block.
             if set(fetched) == {Failure.NO_ANSWER}:
                 break  # Offline: one timeout is enough.
-    return {source.name: results.get(source.name, Failure.NO_ANSWER) for source in wanted}
+    return {source.name: results.get(source.name, untried) for source in wanted}
+
+
+def progress_of(results: dict[str, Path | Failure]) -> str:
+    """How many files arrived, and what became of the others."""
+    failures = Counter(result for result in results.values() if isinstance(result, Failure))
+    arrived = f"{len(results) - failures.total()} of {len(results)} files verified"
+    reasons = "; ".join(f"{failures[why]} {why.value}" for why in Failure if failures[why])
+    return f"{arrived} ({reasons})" if failures else arrived
 
 
 def summary(results: dict[str, Path | Failure]) -> str:
-    """One line that says how many files arrived, and what became of the others."""
-    failures = Counter(result for result in results.values() if isinstance(result, Failure))
-    line = f"Participant data: {len(results) - failures.total()} of {len(results)} files verified"
-    if not failures:
-        return f"{line}."
-    reasons = "; ".join(f"{failures[why]} {why.value}" for why in Failure if failures[why])
-    return f"{line} ({reasons}). Claims that need the others are marked 'not checked'."
+    """The download stage's one line."""
+    line = f"Participant data: {progress_of(results)}."
+    if any(isinstance(result, Failure) for result in results.values()):
+        return f"{line} Claims that need the others are marked 'not checked'."
+    return line
 
 
 def write_manifest(results: dict[str, Path | Failure], manifest: Path) -> None:
@@ -178,18 +197,52 @@ def _transfer(source: Source, origin: str, target: Path) -> Failure | None:
     return None
 
 
+class _Outcome(NamedTuple):
+    failure: Failure | None
+    may_pass: bool = False
+    asked_wait: float = 0.0  # seconds
+
+
 def _download(url: str, target: Path) -> Failure | None:
+    outcome = _request(url, target)
+    for pause in PAUSES_S:
+        if not outcome.may_pass or outcome.asked_wait > LONGEST_WAIT_S:
+            break
+        if outcome.asked_wait > 5:
+            print(f"Waiting {outcome.asked_wait:.0f} s, as the source asks.", file=sys.stderr)
+        time.sleep(max(pause, outcome.asked_wait))
+        outcome = _request(url, target)
+    return outcome.failure
+
+
+def _request(url: str, target: Path) -> _Outcome:
     # Imported here: this stage runs on every `dvc repro`, and usually has nothing to download.
-    import pooch
     import requests
 
     try:
-        pooch.HTTPDownloader(timeout=TIMEOUT_S)(url, str(target), None)
-    except requests.HTTPError as error:
-        is_absent = error.response is not None and error.response.status_code == 404
-        return Failure.ABSENT if is_absent else Failure.NO_ANSWER
+        response = requests.get(url, timeout=TIMEOUT_S)
     except requests.exceptions.ChunkedEncodingError:
-        return Failure.DAMAGED
-    except requests.RequestException:
-        return Failure.NO_ANSWER
-    return None
+        return _Outcome(Failure.DAMAGED, may_pass=True)
+    except requests.RequestException as error:
+        # A network that swallows connections would cost each run one timeout after another.
+        return _Outcome(Failure.NO_ANSWER, not isinstance(error, requests.ConnectTimeout))
+    if response.ok:
+        target.write_bytes(response.content)
+        return _Outcome(None)
+    if response.status_code == HTTPStatus.NOT_FOUND:
+        return _Outcome(Failure.ABSENT)
+    wait = _seconds(response.headers.get("Retry-After", ""))
+    if wait or response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
+        return _Outcome(Failure.LIMITED, may_pass=True, asked_wait=wait)
+    return _Outcome(Failure.NO_ANSWER, response.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR)
+
+
+def _seconds(retry_after: str) -> float:
+    """The header holds seconds or a date."""
+    from urllib3.exceptions import InvalidHeader
+    from urllib3.util import Retry
+
+    try:
+        return Retry().parse_retry_after(retry_after)
+    except InvalidHeader:
+        return 0.0

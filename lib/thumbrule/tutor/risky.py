@@ -28,6 +28,7 @@ def risky_page(
     design: Design = RISKY_CHOICE,
     *,
     true_laws: ArrayLike | None = None,
+    prior: str = "open",
     biases: ArrayLike | None = None,
     method: str = "bmps",
     non_robust_method: str | None = None,
@@ -46,7 +47,7 @@ def risky_page(
     for name in methods.values():
         for_risky(name)  # refuses a wrong name before the slow inference
     counts = _checked(descriptions)
-    inferred = run_jobs(believe, [(row, True, biases, seed) for row in counts], "Posteriors")
+    inferred = run_jobs(believe, [(row, True, biases, seed, prior) for row in counts], "Posteriors")
     posterior = DirichletBeliefs(np.vstack([beliefs.weights for beliefs in inferred]))
     shown = {}
     for name, beliefs in ("robust", posterior), ("non_robust", Beliefs(counts)):

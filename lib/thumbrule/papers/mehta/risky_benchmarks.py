@@ -121,10 +121,11 @@ def infer_benchmarks(
     counts, laws = (table[:descriptions] for table in reports)
     mixture = infer_mixture(counts, biases)  # first, so that the workers find kernels compiled
     jobs = [
-        (description, biases, steps, chains, (seed, 3, row))
+        (description, biases, steps, chains, (seed, 3, row), "stocks")
         for row, description in enumerate(counts)
     ]
     posteriors = pd.DataFrame(map(vars, run_jobs(infer, jobs, "Posteriors")))
+    posteriors = posteriors.drop(columns="other_kind")
     fewest = posteriors["draws"].map(len).min()
     draws = np.array([laws[:fewest] for laws in posteriors.pop("draws")])
     dirichlets = np.stack(posteriors.pop("dirichlet").tolist())
