@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from thumbrule.errors import InputError
-from thumbrule.papers.mehta.tutor_files import read_totals
+from thumbrule.papers.mehta.tutor_files import STATUSES, read_totals
 from thumbrule.studies.mehta_data import read_flight_export
 
 
@@ -48,6 +48,12 @@ def test_unusable_records_are_named_and_counted(tmp_path, write_export):
         "left out: record lacks a field that the analysis needs": "lines 8",
     }
     assert ledger["people"].iloc[[0, -1]].tolist() == [10, 2]
+
+
+def test_status_3_is_completed_but_for_the_authors(tmp_path, write_export):
+    path = write_export(tmp_path / "a.csv", [(0, [screen()], {"status": n}) for n in range(8)])
+    assert len(read_flight_export(path).people) == 4
+    assert len(read_flight_export(path, STATUSES).people) == 3
 
 
 def test_a_file_with_nothing_usable_says_why(tmp_path, write_export):

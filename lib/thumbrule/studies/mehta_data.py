@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from thumbrule.studies import cells, flight
-from thumbrule.studies.psiturk import Record, Session, read_export
+from thumbrule.studies.psiturk import COMPLETED, Record, Session, read_export
 from thumbrule.studies.sample import Sample, is_female
 
 CONDITIONS = {0: "control", 1: "non_robust", 2: "robust", 3: "no_help"}
@@ -16,13 +16,15 @@ RISKY_TEST_TRIALS = 10
 PROBABILITY_CELLS = ("0", "1", "2", "3")
 
 
-def read_flight_export(path: str | Path) -> Sample:
+def read_flight_export(path: str | Path, statuses: Collection[int] = COMPLETED) -> Sample:
     """A psiTurk export of the Flight Planning experiment, with its test trials.
 
     Parameters
     ----------
     path : str or Path
         The export, with a line per assignment.
+    statuses : collection of int, default (3, 4, 5, 7)
+        Those that count as completed. The default is psiTurk's own.
 
     Returns
     -------
@@ -44,7 +46,7 @@ def read_flight_export(path: str | Path) -> Sample:
     >>> read_flight_export("export.csv").trials[["condition", "score", "clicks"]].values.tolist()
     [['robust', 72.0, ('4', '1')]]
     """
-    return read_export(path, _flight_session)
+    return read_export(path, _flight_session, statuses=statuses)
 
 
 def _condition(session: Session) -> str:
@@ -74,6 +76,7 @@ def read_risky_export(
     click_cost: float,
     hits: Collection[str] | None = None,
     workers: Collection[str] | None = None,
+    statuses: Collection[int] = COMPLETED,
 ) -> Sample:
     """A psiTurk export of the risky-choice experiment, run at one cost per click.
 
@@ -85,6 +88,8 @@ def read_risky_export(
         What one click cost in this run.
     hits, workers : collection of str, optional
         Keep only the assignments with these ids.
+    statuses : collection of int, default (3, 4, 5, 7)
+        Those that count as completed. The default is psiTurk's own.
 
     Returns
     -------
@@ -105,7 +110,8 @@ def read_risky_export(
     >>> read_risky_export("export.csv", click_cost=1).trials["expected_score"].tolist()
     [19.0]
     """
-    sample = read_export(path, partial(_risky_session, click_cost=click_cost), hits, workers)
+    read_session = partial(_risky_session, click_cost=click_cost)
+    sample = read_export(path, read_session, hits, workers, statuses)
     surplus = sample.trials["trial"] > RISKY_TEST_TRIALS
     return sample.without_trials(surplus, f"after the first {RISKY_TEST_TRIALS} test trials")
 

@@ -16,7 +16,7 @@ from thumbrule.studies.sample import Dropped, Sample
 from thumbrule.studies.tables import read_text
 
 NEEDED = ("uniqueid", "workerid", "hitid", "beginhit", "endhit", "status", "datastring")
-COMPLETED = ("4", "5", "7")  # submitted, credited, bonused
+COMPLETED = (3, 4, 5, 7)  # completed, submitted, credited, bonused
 
 Record = dict[str, Any]
 
@@ -42,17 +42,20 @@ def read_export(
     read_session: SessionReader,
     hits: Collection[str] | None = None,
     workers: Collection[str] | None = None,
+    statuses: Collection[int] = COMPLETED,
 ) -> Sample:
     """The completed assignments, of these `hits` and `workers` if given.
 
     Parameters
     ----------
     path : str or Path
-        The export, with a line per assignment.
+        A dump of psiTurk's table of assignments, with a line for each.
     read_session : callable
         From a `Session` to a record of the person, with their `condition`, and one per trial.
     hits, workers : collection of str, optional
         Keep only the assignments with these ids.
+    statuses : collection of int, default (3, 4, 5, 7)
+        Those that count as completed. The default is psiTurk's own.
 
     Returns
     -------
@@ -79,7 +82,10 @@ def read_export(
     first, *lines = read_text(path).split("\n")
     header = [name.strip().lower() for name in next(csv.reader([first]), [])]
     if missing := [name for name in NEEDED if name not in header]:
-        raise InputError(f"{path.name} is no psiTurk export: it has no column '{missing[0]}'.")
+        raise InputError(
+            f"{path.name} is no psiTurk export: it has no column '{missing[0]}'. Dump the table of "
+            "assignments from psiTurk's database; the files of `download_datafiles` won't do."
+        )
     people: dict[str, Record] = {}
     trials: list[Record] = []
     unusable = defaultdict(list)
@@ -88,7 +94,7 @@ def read_export(
             continue
         row = dict(zip(header, next(csv.reader([line]))))
         try:
-            _check_assignment(row, hits, workers, people)
+            _check_assignment(row, hits, workers, statuses, people)
             person, own_trials = _read_assignment(row, read_session)
         except _Unusable as reason:
             unusable[str(reason)].append(number)
@@ -110,6 +116,7 @@ def _check_assignment(
     row: dict[str, str],
     hits: Collection[str] | None,
     workers: Collection[str] | None,
+    statuses: Collection[int],
     earlier: Collection[str],
 ) -> None:
     if any(name not in row for name in NEEDED):
@@ -120,7 +127,8 @@ def _check_assignment(
         raise _Unusable("another study's HIT")
     if row["datastring"].strip().lower() in cells.MISSING:
         raise _Unusable("empty record")
-    if row["status"].removesuffix(".0") not in COMPLETED or row["endhit"].lower() in cells.MISSING:
+    completed = row["status"].removesuffix(".0") in map(str, statuses)
+    if not completed or row["endhit"].lower() in cells.MISSING:
         raise _Unusable("not completed")
     if workers is not None and row["workerid"] not in workers:
         raise _Unusable("not on the recruiter's list")

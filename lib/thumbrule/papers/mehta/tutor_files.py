@@ -23,6 +23,11 @@ RISKY_RUNS = {
     for cost in (1, 2)
 }
 FLIGHT_TEST_TRIALS = 15
+STATUSES = (4, 5, 7)  # the authors' filter: on MTurk, status 3 was never submitted
+
+
+def _read_flight(path: Path) -> Sample:
+    return read_flight_export(path, STATUSES)
 
 
 def preliminary_totals(manifest: Path) -> pd.DataFrame | Unavailable:
@@ -30,11 +35,11 @@ def preliminary_totals(manifest: Path) -> pd.DataFrame | Unavailable:
 
 
 def preliminary_trials(manifest: Path) -> Sample | Unavailable:
-    return load(manifest, [PRELIMINARY_TRIALS], read_flight_export)
+    return load(manifest, [PRELIMINARY_TRIALS], _read_flight)
 
 
 def pilot_trials(manifest: Path) -> Sample | Unavailable:
-    return load(manifest, [PILOT_TRIALS], read_flight_export)
+    return load(manifest, [PILOT_TRIALS], _read_flight)
 
 
 def risky_experiment(manifest: Path) -> Sample | Unavailable:
@@ -62,7 +67,7 @@ def read_risky_runs(*paths: Path) -> Sample:
     for cost, export, hits, workers in zip(RISKY_RUNS, paths[::3], paths[1::3], paths[2::3]):
         listed = read_table(workers, {"amazonidentifier": Column(cells.text, required=True)})
         allowed = set(read_text(hits).split()), set(listed["amazonidentifier"])
-        runs.append(read_risky_export(export, cost, *allowed))
+        runs.append(read_risky_export(export, cost, *allowed, STATUSES))
     return _joined(runs, [f"${cost} run" for cost in RISKY_RUNS])
 
 
