@@ -113,6 +113,7 @@ stages:
     cmd: python -m thumbrule.workflow run own_study default
     deps:
       - data/results/sources/own_study.json
+      - ${default.own_study.problem}
       - ${default.own_study.trials}
     params:
       - seed

@@ -7,7 +7,15 @@ default:
     reports: data/own/descriptions # your own table of reports, or a folder of them
   own_study:
     trials: data/own/trials # your own trial table, or a folder of them
-    exclude_idle: true # leave out those who make no click on most planning trials
+    problem: problems/field_season.yaml # what people played: for power, agreement and regret
+    example: "" # or a shipped example, such as road_trip, in its place
+    columns: {} # your own headings, such as {score: Points}
+    baseline: "" # the condition that the others are compared with
+    exclude_idle: false # leave out those who make no click on most planning trials
+    as_published: false # the tests of Mehta et al., which assume equal spreads
+    power_group_sizes: [10, 20, 40, 80, 160]
+    power_uptakes: [0.1, 0.2, 0.4, 0.8] # mean share of trials on which a taught person follows
+    power_trials: 15 # test trials per person
   planning_scores:
     search_calls: 32 # weight vectors that Bayesian optimisation tries
     training_episodes: 32000 # per weight vector, at most: clear losers stop early

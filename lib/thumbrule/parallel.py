@@ -9,6 +9,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
+from importlib import import_module
 from typing import Any, TypeVar
 
 import joblib
@@ -20,7 +21,8 @@ T = TypeVar("T")
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
     """`items`, with a bar on stderr once they have taken more than a moment."""
-    return tqdm(items, label, total, file=sys.stderr, delay=2, mininterval=2, ncols=88)
+    bar: Iterable[T] = tqdm(items, label, total, file=sys.stderr, delay=2, mininterval=2, ncols=88)
+    return bar
 
 
 def _on_one_thread(function: Callable[..., T], job: tuple[Any, ...]) -> T:
@@ -31,14 +33,14 @@ def _on_one_thread(function: Callable[..., T], job: tuple[Any, ...]) -> T:
 
 def _on_cluster(calls: list[Callable[[], T]], address: str, label: str) -> list[T]:
     """Every job goes to the scheduler at once, which hands them out as workers arrive."""
-    from distributed import Client, as_completed
+    distributed = import_module("distributed")
 
-    with Client(address) as client:
+    with distributed.Client(address) as client:
         if not client.nthreads():
             print(f"{label}: waiting for a worker to join {address} ...", file=sys.stderr)
         futures = client.map(operator.call, calls, pure=False)
         # A result is fetched at once, since its worker may soon reach the end of its time.
-        finished = progress(as_completed(futures), label, len(calls))
+        finished = progress(distributed.as_completed(futures), label, len(calls))
         results = {future.key: future.result() for future in finished}
         return [results[future.key] for future in futures]
 

@@ -150,6 +150,7 @@ def run(tmp_path, monkeypatch):
         (tmp_path / "data" / "own" / "descriptions").mkdir(parents=True)
         write_manifest(results, downloads / "manifest.json")
         shutil.copy(REPOSITORY / "params.yaml", tmp_path)
+        shutil.copytree(REPOSITORY / "problems", tmp_path / "problems")
         (tmp_path / "dvc.yaml").write_text("stages: {participant_data: {frozen: true}}")
         monkeypatch.chdir(tmp_path)
         monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))

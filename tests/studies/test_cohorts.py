@@ -6,14 +6,17 @@ import pytest
 from scipy import stats
 from statsmodels.stats.power import TTestIndPower
 
+import thumbrule
+from thumbrule.errors import InputError
 from thumbrule.learners.bmps.risky_bmps import BmpsPolicy
 from thumbrule.learners.bmps.weights import Weights
 from thumbrule.papers.mehta import cohorts, repertoires
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs
 from thumbrule.risky.laws import PRIOR
 from thumbrule.risky.task import Task
-from thumbrule.studies import inference, tutoring
-from thumbrule.studies.own import analyse_study
+from thumbrule.studies import inference
+from thumbrule.studies.own import analyse, analyse_study
+from thumbrule.studies.power import study_power
 from thumbrule.studies.sample import person_means
 from thumbrule.studies.trials import write_trials
 
@@ -67,8 +70,17 @@ def test_a_planted_effect_is_found_in_the_saved_table(task, request, tmp_path):
     contrast = tables["contrasts"].loc["score", "robust", "control"]
     assert contrast["p_holm"] < 0.001 < contrast["effect_size"]
     assert all(table["simulated"].all() for table in tables.values())
-    direct = tutoring.analyse(cohort, exclude_idle=task == "flight").tables
+    direct = analyse(cohort).tables
     pd.testing.assert_frame_equal(tables["contrasts"], direct["contrasts"])
+
+
+def test_power_for_ones_own_problem_agrees_with_the_closed_form():
+    problem = thumbrule.load("increasing")
+    null, effect = study_power(problem, [40], [0, 0.25], trials=5, studies=2000).itertuples()
+    assert null.power == pytest.approx(0.05, abs=0.015)
+    assert 0.15 < effect.power == pytest.approx(TTestIndPower().power(effect.d, 40, 0.05), abs=0.04)
+    with pytest.raises(InputError, match="group size"):
+        study_power(problem, [1])
 
 
 def test_the_power_curve_agrees_with_the_closed_form(flight):

@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, special, stats
 
-from thumbrule.studies import inference, tutoring
+from thumbrule.studies import inference, published
 from thumbrule.studies.mixed import trial_model
+from thumbrule.studies.own import analyse
 from thumbrule.studies.sample import Sample, person_means
 
 samples = st.lists(st.integers(-5, 5), min_size=3, max_size=15).filter(lambda x: len(set(x)) > 1)
@@ -61,7 +62,9 @@ def test_a_missing_value_is_counted():
 
 def test_the_omnibus_tests_equal_scipys():
     groups = {"a": [1, 2, 4, 3], "b": [3, 5, 9], "c": [0, 2, 2, 7, 1]}
-    table = tutoring.analyse(Sample.of(people(**groups).assign(trial=1))).tables["omnibus"]
+    table = analyse(Sample.of(people(**groups).assign(trial=1)), as_published=True).tables[
+        "omnibus"
+    ]
     expected = {
         "anova": stats.f_oneway(*groups.values()),
         "ranks": stats.kruskal(*groups.values()),
@@ -74,13 +77,13 @@ def test_the_omnibus_tests_equal_scipys():
 def test_chi_square_of_the_authors_counts():
     counts = {"control": (539, 1155), "non_robust": (508, 1230), "robust": (809, 1305)}
     data = people(**{name: np.arange(n) < hits for name, (hits, n) in counts.items()})
-    result = inference.chi_square(data, "score")
+    result = published.chi_square(data, "score")
     assert (result.value, result.df) == pytest.approx((117.31, 2), abs=0.005)
 
 
 def test_type_two_terms_equal_comparisons_of_nested_models(make_trials):
     data = make_trials({"control": 0, "non_robust": 1, "robust": 3}).iloc[7:-20]
-    results = inference.two_way_anova(data, "score", ["control", "non_robust", "robust"])
+    results = published.two_way_anova(data, "score", ["control", "non_robust", "robust"])
     n, r = data["condition"].eq("non_robust"), data["condition"].eq("robust")
     high = data["click_cost"].eq(2)
 
@@ -128,8 +131,8 @@ def test_the_logistic_model_equals_a_direct_laplace_fit(make_trials):
 
 def test_row_order_changes_no_table(make_trials):
     trials = make_trials({"practice": 20, "non_robust": 21, "robust": 28})
-    first = tutoring.analyse(Sample.of(trials)).tables
-    second = tutoring.analyse(Sample.of(trials.sample(frac=1, random_state=1))).tables
+    first = analyse(Sample.of(trials)).tables
+    second = analyse(Sample.of(trials.sample(frac=1, random_state=1))).tables
     assert {"omnibus", "contrasts", "rank_tests", "models", "clicks"} <= set(first)
     for name, table in first.items():
         pd.testing.assert_frame_equal(table, second[name], check_exact=True)

@@ -11,8 +11,8 @@ from scipy import stats
 from thumbrule.papers.becker import experiment_files
 from thumbrule.papers.mehta import tutor_files
 from thumbrule.studies.own import analyse_study
+from thumbrule.studies.published import anova_models
 from thumbrule.studies.trials import write_trials
-from thumbrule.studies.tutoring import anova_models
 
 
 def risky_trial(rng, number, cost, condition):
@@ -129,7 +129,7 @@ def test_a_study_of_ones_own(run, tmp_path, make_trials, secrets):
         write_trials(path, rows)
         pd.read_csv(path).assign(ip=secrets[1], feedback=secrets[2]).to_csv(path)
     result = run("own_study", {}, repeats=2)
-    assert len(result.record["figures"]) == 3
+    assert len(result.record["figures"]) == 5
     assert result.table("contrasts")[["group", "n"]].to_numpy().tolist() == [
         ["'=1+1", "6 + 6 people"]
     ]
@@ -142,7 +142,7 @@ def test_the_own_study_notebook_and_analyse_study_agree(run, tmp_path, make_tria
     folder.mkdir(parents=True)
     write_trials(folder / "trials.csv", trials)
     result, tables = run("own_study", {}), analyse_study(folder)["task"].tables
-    assert set(result.record["tables"]) == set(tables) >= {"quotients_with_idle", "learning"}
+    assert set(result.record["tables"]) - {"power"} == set(tables) >= {"idle_exclusion", "learning"}
     for name, table in tables.items():
         shown = result.table(name).select_dtypes("number").dropna(axis="columns", how="all")
         np.testing.assert_allclose(shown, table[shown.columns].astype(float))

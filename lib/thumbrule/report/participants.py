@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from itertools import product
 from textwrap import fill
+from typing import Any
 
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from thumbrule import style
@@ -19,6 +21,7 @@ NAMES = style.TASK_NAMES | {
     "robust": "Robust tutor",
     "fsq": "FSQ: first clicks on key nodes",
     "agreement": "Click agreement",
+    "regret": "Regret per trial (points)",
     "quotient": "Resource-rationality quotient (%)",
     "click_cost": "Cost of a click",
 }
@@ -36,10 +39,13 @@ def _name(key: str) -> str:
     return NAMES.get(key, key.replace("_", " ").capitalize())
 
 
+def _palette(order: Sequence[str]) -> list[Any]:
+    return list(_PALETTES.get(len(order)) or sns.color_palette("husl", len(order)))
+
+
 def colours(order: Sequence[str]) -> dict[str, object]:
     """seaborn's arguments for a colour per condition."""
-    palette = _PALETTES.get(len(order)) or sns.color_palette("husl", len(order))
-    return {"hue": "condition", "hue_order": list(order), "palette": palette}
+    return {"hue": "condition", "hue_order": list(order), "palette": _palette(order)}
 
 
 def panels(
@@ -78,7 +84,7 @@ def in_words(figure: Figure, order: Sequence[str]) -> Figure:
     handles = []
     for axes in figure.axes:
         if legend := axes.get_legend():
-            handles = axes.get_legend_handles_labels()[0]
+            handles = [Patch(color=colour) for colour in _palette(order)]
             legend.remove()
         if axes.get_xlabel() == "trial":
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))

@@ -24,7 +24,7 @@ class Beliefs:
     def laws(self, rows: Rows = ALL) -> np.ndarray:
         """The chance that the next payoff falls in each bin."""
         weights = self.weights[rows]
-        return weights / weights.sum(axis=1, keepdims=True)
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
     def laws_after(self, rows: Rows) -> np.ndarray:
         """[row, bin]: what `laws` will be after a payoff in that bin."""
@@ -43,14 +43,14 @@ class DirichletBeliefs(Beliefs):
 
     def laws_after(self, rows: Rows) -> np.ndarray:
         after = self.weights[rows][:, None] + np.eye(BINS)
-        return after / after.sum(axis=2, keepdims=True)
+        return np.asarray(after / after.sum(axis=2, keepdims=True))
 
     def observe(self, rows: np.ndarray, bins: np.ndarray) -> None:
         self.weights[rows, bins] += 1
 
     def draw_laws(self, rng: np.random.Generator) -> np.ndarray:
         masses = rng.gamma(self.weights)
-        return masses / masses.sum(axis=1, keepdims=True)
+        return np.asarray(masses / masses.sum(axis=1, keepdims=True))
 
 
 @dataclass(frozen=True)
@@ -65,18 +65,20 @@ class MixtureBeliefs(Beliefs):
 
     @cached_property
     def _laws(self) -> np.ndarray:
-        return self.weights @ self.family
+        return np.asarray(self.weights @ self.family)
 
     @cached_property
     def _pairs(self) -> np.ndarray:
-        return np.einsum("li,lj->lij", self.family, self.family).reshape(-1, BINS * BINS)
+        return np.asarray(
+            np.einsum("li,lj->lij", self.family, self.family).reshape(-1, BINS * BINS)
+        )
 
     def laws(self, rows: Rows = ALL) -> np.ndarray:
         return self._laws[rows]
 
     def laws_after(self, rows: Rows) -> np.ndarray:
         after = (self.weights[rows] @ self._pairs).reshape(-1, BINS, BINS)
-        return after / after.sum(axis=2, keepdims=True)
+        return np.asarray(after / after.sum(axis=2, keepdims=True))
 
     def observe(self, rows: np.ndarray, bins: np.ndarray) -> None:
         weights = self.weights[rows] * self.family.T[bins]
@@ -85,4 +87,4 @@ class MixtureBeliefs(Beliefs):
 
     def draw_laws(self, rng: np.random.Generator) -> np.ndarray:
         passed = self.weights[:, :-1].cumsum(axis=1) <= rng.random((len(self), 1))
-        return self.family[passed.sum(axis=1)]
+        return np.asarray(self.family[passed.sum(axis=1)])

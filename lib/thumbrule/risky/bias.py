@@ -75,7 +75,9 @@ def log_likelihoods(counts: np.ndarray, law: np.ndarray, biases: np.ndarray) -> 
 def person_nll(reports: np.ndarray, laws: np.ndarray, biases: np.ndarray) -> np.ndarray:
     """The negative log-likelihood of one person's reports of `laws`, under each of the biases."""
     coefficient = special.gammaln(reports.sum(1) + 1).sum() - special.gammaln(reports + 1).sum()
-    return -coefficient - sum(log_likelihoods(*pair, biases) for pair in zip(reports, laws))
+    return np.asarray(
+        -coefficient - sum(log_likelihoods(*pair, biases) for pair in zip(reports, laws))
+    )
 
 
 class Fit(NamedTuple):

@@ -13,7 +13,7 @@ from thumbrule.risky.task import ALL, MIDPOINTS, STOP, TIE, Rows, Task, bin_of, 
 
 def first_best(values: np.ndarray) -> np.ndarray:
     """The first column of each row that ties with its largest."""
-    return (values >= values.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
+    return np.asarray((values >= values.max(axis=1, keepdims=True) - TIE).argmax(axis=1))
 
 
 def best_clicks(gains: np.ndarray) -> np.ndarray:
@@ -39,7 +39,7 @@ class Games:
 
     def last_clicks(self, rows: np.ndarray) -> np.ndarray:
         """STOP before the first click: that reads the end of the history, which is still empty."""
-        return self.history[rows, self.clicks[rows] - 1]
+        return np.asarray(self.history[rows, self.clicks[rows] - 1])
 
     def click(self, rows: np.ndarray, cells: np.ndarray) -> None:
         self.seen[rows, cells] = values = self.trials[rows, cells]
@@ -65,12 +65,14 @@ class Games:
         """The chosen gamble's true expected payoff, less the cost of the clicks."""
         probabilities, payoffs = self.task.split(self.trials)
         chosen = payoffs[np.arange(len(self)), self.choices()]
-        return (probabilities * chosen).sum(axis=1) - self.task.cost * self.clicks
+        return np.asarray((probabilities * chosen).sum(axis=1) - self.task.cost * self.clicks)
 
     def expected_returns(self, true_laws: np.ndarray) -> np.ndarray:
         """`returns`, averaged over the cells that stayed hidden: the same mean with less noise."""
         values = expectations(self.seen, true_laws @ MIDPOINTS, self.task.events)[1]
-        return values[np.arange(len(self)), self.choices()] - self.task.cost * self.clicks
+        return np.asarray(
+            values[np.arange(len(self)), self.choices()] - self.task.cost * self.clicks
+        )
 
 
 def start_games(task: Task, trials: np.ndarray, beliefs: Beliefs, described: np.ndarray) -> Games:
@@ -116,7 +118,7 @@ class RandomPolicy:
 
         def choose(rows: np.ndarray) -> np.ndarray:
             turns[rows, 1 + games.last_clicks(rows)] += games.clicks[rows] > 0
-            return turns[rows].argmin(axis=1) - 1
+            return np.asarray(turns[rows].argmin(axis=1) - 1)
 
         return choose
 

@@ -31,7 +31,7 @@ class Stable(NamedTuple):
 
     def law(self) -> np.ndarray:
         """The mass in each bin. The outer bins take the tails."""
-        return np.diff(stats.levy_stable.cdf(_INNER_EDGES, *self), prepend=0, append=1)
+        return np.asarray(np.diff(stats.levy_stable.cdf(_INNER_EDGES, *self), prepend=0, append=1))
 
 
 def _stocks(scales: dict[float, float]) -> tuple[Stable, ...]:
@@ -51,7 +51,7 @@ def laws_of(stocks: Sequence[Stable]) -> np.ndarray:
 
 
 def total_variation(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return np.abs(first - second).sum(axis=-1) / 2
+    return np.asarray(np.abs(first - second).sum(axis=-1) / 2)
 
 
 def match_moments(laws: np.ndarray) -> np.ndarray:
@@ -69,7 +69,9 @@ def fit_dirichlet(laws: np.ndarray) -> np.ndarray:
         value = special.gammaln(counts).sum() - special.gammaln(counts.sum()) - counts @ mean_log
         return value, counts * (special.digamma(counts) - special.digamma(counts.sum()) - mean_log)
 
-    return np.exp(optimize.minimize(loss, np.log(match_moments(laws)), jac=True, tol=1e-8).x)
+    return np.asarray(
+        np.exp(optimize.minimize(loss, np.log(match_moments(laws)), jac=True, tol=1e-8).x)
+    )
 
 
 @cache

@@ -5,6 +5,7 @@ of another kind, so that a description which no stock explains is not overruled.
 """
 
 from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,7 +49,7 @@ class Posterior:
 
     @property
     def mean(self) -> np.ndarray:
-        return self.draws.mean(axis=0)
+        return np.asarray(self.draws.mean(axis=0))
 
 
 def check_counts(counts: ArrayLike, whole: bool = True) -> np.ndarray:
@@ -100,7 +101,7 @@ def log_likelihood(counts: np.ndarray, masses: np.ndarray, biases: np.ndarray) -
     largest, average = logs.max(), 0.0
     for log in logs:
         average += np.exp(log - largest) / len(logs)
-    return largest + np.log(average)
+    return float(largest + np.log(average))
 
 
 def check_prior(prior: str) -> None:
@@ -203,7 +204,7 @@ def infer(
     >>> round(losses.other_kind, 2), losses.mean[:3].round(1).tolist()
     (1.0, [0.5, 0.5, 0.0])
     """
-    from arviz_stats.base import array_stats
+    array_stats = import_module("arviz_stats.base").array_stats  # slow to import
 
     counts, biases = check_counts(counts), _check_biases(biases)
     if chains < 2 or steps < 10:

@@ -120,7 +120,7 @@ def _summarise(
         out[i] = value
     for i in range(_MOMENTS):
         out[_GENERAL - _MOMENTS + i] = moments[i]
-    return stop_value
+    return float(stop_value)
 
 
 @inner

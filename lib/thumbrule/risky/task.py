@@ -84,7 +84,7 @@ def _payoffs(laws: np.ndarray, levels: np.ndarray) -> np.ndarray:
 
 
 def bin_of(payoffs: np.ndarray) -> np.ndarray:
-    return np.clip((payoffs - LOWEST) // BIN_WIDTH, 0, BINS - 1).astype(np.int64)
+    return np.asarray(np.clip((payoffs - LOWEST) // BIN_WIDTH, 0, BINS - 1).astype(np.int64))
 
 
 @inner

@@ -4,21 +4,26 @@ pingouin, SciPy and statsmodels compute; this module only says what was compared
 the columns `participant`, `condition` and the measure, and a row per person or per trial.
 """
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.formula.api import ols
-from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.multitest import multipletests
 
+from thumbrule.errors import InputError
 from thumbrule.studies.sample import conditions
 
-# `pingouin.ttest` or `pingouin.mwu`, with its options already chosen.
+# `pingouin.ttest`, `pingouin.mwu` or `brunner_munzel`, with its options already chosen.
 PairTest = Callable[[pd.Series, pd.Series], pd.DataFrame]
 _SIGNS = {"less": "<", "greater": ">", "two-sided": "vs"}
+ANOVA_COLUMNS = ["F", "ddof1", "ddof2", "p_unc"]
+
+
+class CannotFit(InputError):
+    """The data don't allow a model. The message is the reason."""
 
 
 class Result(NamedTuple):
@@ -60,7 +65,9 @@ def pair_result(
 ) -> Result:
     """t and d are signed as first minus second. A is the chance that the second is ahead."""
     x, y = values_of(data, measure, first), values_of(data, measure, second)
-    row = test(x, y).iloc[0]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Precision loss")  # whenever a group doesn't vary
+        row = test(x, y).iloc[0]
     heading = (
         f"{first} {_SIGNS[row['alternative']]} {second}",
         "two-sided" if row["alternative"] == "two-sided" else "one-sided",
@@ -70,9 +77,15 @@ def pair_result(
         u, p = row["U_val"], row["p_val"]
         a = 1 - u / (len(x) * len(y))
         return Result("Mann-Whitney", *heading, f"U of {first}", u, np.nan, p, f"A of {second}", a)
+    if "W_val" in row:
+        name = "permuted Brunner-Munzel test" if np.isnan(row["dof"]) else "Brunner-Munzel test"
+        w, df, p, a = row[["W_val", "dof", "p_val", "A"]]
+        return Result(name, *heading, f"W of {first} - {second}", w, df, p, f"A of {second}", a)
     t, df, p = row["T"], row["dof"], row["p_val"]
     d = np.copysign(row["cohen_d"], t)
-    return Result("t test", *heading, f"t of {first} - {second}", t, df, p, "d", d)
+    # Where Welch's test has all of Student's degrees of freedom, the two are one test.
+    name = "t test" if df == len(x) + len(y) - 2 else "Welch's t test"
+    return Result(name, *heading, f"t of {first} - {second}", t, df, p, "d", d)
 
 
 def pairs_table(
@@ -84,21 +97,17 @@ def pairs_table(
     return table.assign(p_holm=multipletests(table["p"].fillna(1), method="holm")[1])
 
 
-def omnibus_table(people: pd.DataFrame, anova: pd.DataFrame, kruskal: pd.DataFrame) -> pd.DataFrame:
-    """Each group's normality of scores, then pingouin's `anova` and `kruskal` of them."""
+def normality(people: pd.DataFrame) -> dict[str, Result]:
+    """A test of the scores of each group in which they vary."""
     spread = people.groupby("condition")["score"].nunique()
-    tests = {
+    return {
         f"normality of {name}": _shapiro_wilk(people, "score", name)
         for name in conditions(people)
         if spread[name] > 1
     }
-    f, between, within, p = anova.iloc[0][["F", "ddof1", "ddof2", "p_unc"]]
-    tests["anova"] = _f_result("one-way ANOVA", _omnibus(people, "score"), f, between, within, p)
-    tests["ranks"] = kruskal_result(people, "score", kruskal)
-    return results_table(tests, "question")
 
 
-def _omnibus(data: pd.DataFrame, measure: str) -> tuple[str, str, str]:
+def all_groups(data: pd.DataFrame, measure: str) -> tuple[str, str, str]:
     return ", ".join(conditions(data)), "any difference", sizes(data, measure, conditions(data))
 
 
@@ -109,57 +118,20 @@ def _shapiro_wilk(data: pd.DataFrame, measure: str, condition: str) -> Result:
     return Result("Shapiro-Wilk", *heading, "W", w, len(x) - 1, p, "1 - W", 1 - w)
 
 
-def _f_result(
+def f_result(
     test: str, heading: tuple[str, str, str], f: float, between: float, within: float, p: float
 ) -> Result:
     eta = f * between / (f * between + within)
     return Result(test, *heading, f"F({between:g}, df)", f, within, p, "partial eta squared", eta)
 
 
-def kruskal_result(data: pd.DataFrame, measure: str, kruskal: pd.DataFrame) -> Result:
-    """pingouin's `kruskal` of the measure, with its effect size."""
-    h, df, p = kruskal.iloc[0][["H", "ddof1", "p_unc"]]
-    size = h / (data[measure].count() - 1)
-    return Result(
-        "Kruskal-Wallis", *_omnibus(data, measure), "H", h, df, p, "epsilon squared", size
-    )
+def compared_sets(names: Sequence[str]) -> dict[str, Sequence[str]]:
+    """The conditions of each factorial model."""
+    return {"all groups": names} | ({"last two": names[-2:]} if len(names) > 2 else {})
 
 
-def chi_square(data: pd.DataFrame, measure: str) -> Result:
-    """Whether a yes-or-no measure depends on the condition."""
-    counts = pd.crosstab(data["condition"], data[measure])
-    test = stats.chi2_contingency(counts, correction=False)
-    v = stats.contingency.association(counts.to_numpy())
-    heading = ("chi-square", *_omnibus(data, measure), "chi-square")
-    return Result(*heading, test.statistic, test.dof, test.pvalue, "Cramer's V", v)
-
-
-def two_way_anova(data: pd.DataFrame, measure: str, names: Sequence[str]) -> dict[str, Result]:
-    """Type II tests of a 0/1 term for each condition against the first, crossed with click cost.
-
-    The cost is left out unless every condition has at least two people at each of several costs.
-    """
-    data = data[data["condition"].isin(names)]
-    # The formula sees only names made here, never the user's.
-    terms = {f"g{number}": name for number, name in enumerate(names[1:])}
-    design = pd.DataFrame({term: data["condition"] == name for term, name in terms.items()})
-    design = design.astype(float).assign(y=data[measure])
-    if _crossed_with_cost(data):
-        design["cost"] = pd.Categorical(data["click_cost"])
-        terms |= {f"{term}:cost": f"{name} x cost" for term, name in terms.items()}
-        terms["cost"] = "cost"
-    table = anova_lm(ols(f"y ~ {' + '.join(terms)}", design).fit(), typ=2)
-    table.index = [":".join(sorted(term.split(":"), reverse=True)) for term in table.index]
-    within, n = table.loc["Residual", "df"], sizes(data, measure, names)
-    results = {}
-    for term, name in terms.items():
-        f, between, p = table.loc[term, ["F", "df", "PR(>F)"]]
-        heading = (name if term == "cost" else f"{name} vs {names[0]}", "any difference", n)
-        results[name] = _f_result("type II ANOVA", heading, f, between, within, p)
-    return results
-
-
-def _crossed_with_cost(data: pd.DataFrame) -> bool:
+def crossed_with_cost(data: pd.DataFrame) -> bool:
+    """Whether every condition has at least two people at each of several costs."""
     if "click_cost" not in data or data["click_cost"].nunique() < 2:
         return False
     people = data.groupby(["condition", "click_cost"])["participant"].nunique()

@@ -9,17 +9,18 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import optimize, stats
 from statsmodels.regression.mixed_linear_model import MixedLM
 from statsmodels.tools.numdiff import approx_fprime, approx_hess3
 
-from thumbrule.studies.inference import Result, results_table, sizes
+from thumbrule.studies.inference import CannotFit, Result, results_table, sizes
 
 
 def trial_model(trials: pd.DataFrame, measure: str, names: Sequence[str]) -> pd.DataFrame:
     """Test each term: `trial` is the first condition's slope, and `b vs a` a lead at trial 0.
 
-    A measure that is always 0 or 1 gets a logistic model, and any other a linear one.
+    A measure that is always 0 or 1 gets a logistic model, and any other a linear one. Data that
+    allow no fit raise `CannotFit`.
     """
     n = sizes(trials, measure, names)
     trials = trials[trials["condition"].isin(names)].dropna(subset=measure)
@@ -32,7 +33,12 @@ def trial_model(trials: pd.DataFrame, measure: str, names: Sequence[str]) -> pd.
     y, person = trials[measure].to_numpy(float), pd.factorize(trials["participant"])[0]
     is_binary = set(y) == {0, 1}
     fit = _logistic if is_binary else _linear
-    beta, se, df = fit(y, design.to_numpy(float), person)
+    try:
+        beta, se, df = fit(y, design.to_numpy(float), person)
+    except np.linalg.LinAlgError:
+        raise CannotFit("the trials don't tell its terms apart") from None
+    if not (np.isfinite(se) & (se > 0) & (df > 0)).all():
+        raise CannotFit("its fit did not converge")
     p = 2 * stats.t.sf(abs(beta / se), df)
     results = {}
     for i, term in enumerate(design.columns):
@@ -51,11 +57,30 @@ def trial_model(trials: pd.DataFrame, measure: str, names: Sequence[str]) -> pd.
     return results_table(results, "term")
 
 
+def _is_separated(y: np.ndarray, x: np.ndarray) -> bool:
+    """Whether some coefficients contradict no trial, and so can grow for ever (Konis, 2007)."""
+    signed = np.unique(np.where(y[:, None] == 1, x, -x), axis=0)
+    best = optimize.linprog(-signed.sum(axis=0), -signed, np.zeros(len(signed)), bounds=(-1, 1))
+    return bool(best.fun < -1e-6)
+
+
+def _has_no_noise(y: np.ndarray, x: np.ndarray, person: np.ndarray) -> bool:
+    columns = pd.DataFrame(np.column_stack([x, y]))
+    within = (columns - columns.groupby(person).transform("mean")).to_numpy()
+    fitted = within[:, :-1] @ np.linalg.lstsq(within[:, :-1], within[:, -1])[0]
+    return bool(np.std(within[:, -1] - fitted) <= 1e-8 * y.std())
+
+
 def _logistic(y: np.ndarray, x: np.ndarray, person: np.ndarray) -> tuple[np.ndarray, ...]:
     """Maximum likelihood with the Laplace approximation, as lme4's `glmer`."""
+    if _is_separated(y, x):
+        raise CannotFit("group and trial foretell some scores for certain, as at a ceiling")
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "IProgress not found")  # from a progress bar never shown
-        import gpboost
+        try:
+            import gpboost
+        except (ImportError, OSError):
+            raise CannotFit("GPBoost can't be loaded; a Mac needs `brew install libomp`") from None
 
     model = gpboost.GPModel(
         likelihood="bernoulli_logit",
@@ -77,6 +102,8 @@ def _logistic(y: np.ndarray, x: np.ndarray, person: np.ndarray) -> tuple[np.ndar
 
 def _linear(y: np.ndarray, x: np.ndarray, person: np.ndarray) -> tuple[np.ndarray, ...]:
     """REML with Satterthwaite's degrees of freedom, as lmerTest."""
+    if _has_no_noise(y, x, person):
+        raise CannotFit("person and trial explain the scores exactly, which leaves no noise")
     with warnings.catch_warnings():
         # statsmodels warns whenever people hardly differ, though the fit is then simply OLS.
         warnings.simplefilter("ignore")

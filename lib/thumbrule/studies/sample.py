@@ -32,6 +32,7 @@ class Sample:
     trials: pd.DataFrame
     people: pd.DataFrame
     dropped: tuple[Dropped, ...] = ()
+    remarks: tuple[str, ...] = ()  # on how the files were read
 
     @classmethod
     def of(
@@ -55,7 +56,7 @@ class Sample:
         leaves = excluded.reindex(self.people.index, fill_value=False).astype(bool)
         lost = self.trials["participant"].isin(self.people.index[leaves])
         step = Dropped(reason, int(leaves.sum()), int(lost.sum()))
-        return Sample(self.trials[~lost], self.people[~leaves], (*self.dropped, step))
+        return Sample(self.trials[~lost], self.people[~leaves], (*self.dropped, step), self.remarks)
 
     def excluding(self, rules: Mapping[str, pd.Series | None]) -> Sample:
         """Apply `without_people` for each reason in turn. None is a rule that lacks its data."""
@@ -74,13 +75,6 @@ class Sample:
         absent = ~self.people.index.to_series().isin(self.trials["participant"])
         return self.without_people(absent, reason)
 
-    def by_task(self) -> dict[str, Sample]:
-        """A sample for each task. Its ledger counts the other tasks' trials as left out."""
-        tasks = sorted(set(self.trials["task"]))
-        if len(tasks) == 1:
-            return {tasks[0]: self}
-        return {t: self.without_trials(self.trials["task"] != t, "another task") for t in tasks}
-
     def ledger(self) -> pd.DataFrame:
         """The people and trials read, left out at each step, and analysed. It adds up."""
         kept = Dropped("analysed", len(self.people), len(self.trials))
@@ -91,10 +85,11 @@ class Sample:
 
 
 def conditions(table: pd.DataFrame) -> list[str]:
-    """The table's conditions: the known ones in their order, then the others by name."""
+    """A named baseline, the known conditions in their order, and then the others by name."""
     present = set(table["condition"])
     known = [name for name in CONDITION_ORDER if name in present]
-    return known + sorted(present - set(known))
+    named = set(table.loc[table["is_baseline"], "condition"]) if "is_baseline" in table else set()
+    return sorted(known + sorted(present - set(known)), key=lambda name: name not in named)
 
 
 def person_means(trials: pd.DataFrame, measures: Sequence[str], *by: str) -> pd.DataFrame:

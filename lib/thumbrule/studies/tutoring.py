@@ -1,26 +1,20 @@
-"""The analysis of one task of a tutor experiment, for any trial table with separate groups.
-
-Where a test could count each trial as a person, a table has both units: `trials` and `people`.
-"""
+"""One task of a tutor experiment: its people, their measures, and which can be compared."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import combinations
 
 import pandas as pd
-import pingouin as pg
-from scipy import stats
 
-from thumbrule.studies import flight, inference
-from thumbrule.studies.exclusions import idle_share, inattentive
-from thumbrule.studies.inference import omnibus_table, pairs_table, results_table
+from thumbrule.studies import flight
 from thumbrule.studies.measures import far_sightedness
-from thumbrule.studies.sample import Sample, conditions, describe, person_means
+from thumbrule.studies.sample import Sample, conditions, person_means
 
-MEASURES = ("score", "expected_score", "agreement", "fsq", "key_clicks", "all_key_nodes", "seconds")
+# What people did leads, since luck moves it far less than it moves the score.
+OUTCOMES = ("agreement", "regret", "score", "expected_score")
+MEASURES = (*OUTCOMES, "fsq", "key_clicks", "all_key_nodes", "seconds")
 SMALLEST_GROUP = 3  # Shapiro-Wilk needs three values
 
 
@@ -53,7 +47,7 @@ class Analysis:
     @property
     def outcomes(self) -> list[str]:
         """The measures of performance that the data allow."""
-        return [name for name in ("score", "expected_score", "quotient") if name in self.people]
+        return [name for name in (*OUTCOMES, "quotient") if name in self.people]
 
     @property
     def profile(self) -> list[str]:
@@ -69,6 +63,16 @@ class Analysis:
         """The measures on which all the conditions can be compared."""
         present = [name for name in MEASURES if name in self.people]
         return [name for name in present if testable(self.people, name) == self.conditions]
+
+    @property
+    def testable_outcomes(self) -> list[str]:
+        return [name for name in self.testable_measures if name in OUTCOMES]
+
+    @property
+    def sentences(self) -> list[str]:
+        """Each contrast as an APA sentence, and then the reasons for whatever was left out."""
+        tables = (self.tables.get(name, {}) for name in ("contrasts", "notes"))
+        return [sentence for table in tables for sentence in table.get("sentence", [])]
 
     @property
     def testable_scores(self) -> list[str]:
@@ -87,32 +91,6 @@ class Analysis:
         stamp = {"simulated": True} if self.simulated else {}
         stamped = {name: table.assign(**stamp) for name, table in tables.items()}
         return Analysis(self.sample, self.people.assign(**stamp), self.tables | stamped)
-
-
-def analyse(sample: Sample, exclude_idle: bool = True) -> Analysis:
-    """Exclusions, group summaries and tests of one task."""
-    with_idle = kept = _test_trials(sample)
-    if exclude_idle and "clicks" in kept.trials:
-        idle = idle_share(kept.trials) > 0.5
-        kept = kept.without_people(idle, "no click on more than half of the trials")
-    analysis = Analysis.of(kept)
-    tables = {"sample": kept.ledger()}
-    if len(analysis.people):
-        tables["groups"] = describe(analysis.people, analysis.measures)
-    if "quotient" in analysis.people and len(kept.people) < len(with_idle.people):
-        everyone = Analysis.of(with_idle).people
-        if "quotient" in everyone:
-            tables["quotients_with_idle"] = describe(everyone, ["quotient"])
-    if testable(analysis.people):
-        tables |= _tests(analysis.large_groups())
-    return analysis.with_tables(tables)
-
-
-def _test_trials(sample: Sample) -> Sample:
-    sample = sample.excluding({"said that they did not attend or try": inattentive(sample.trials)})
-    if "block" in sample.trials:
-        sample = sample.without_trials(sample.trials["block"] != "test", "not a test trial")
-    return sample.without_absentees("no test trial")
 
 
 def with_measures(trials: pd.DataFrame) -> pd.DataFrame:
@@ -140,9 +118,10 @@ def _is_bare_flight(trials: pd.DataFrame) -> bool:
 
 def per_person(trials: pd.DataFrame) -> pd.DataFrame:
     """Each person's mean of every measure that the trials have, and their quotient."""
-    people = person_means(
-        trials, trials.columns.intersection([*MEASURES, "benchmark", "click_cost"])
-    )
+    measures = [name for name in (*MEASURES, "benchmark", "click_cost") if name in trials]
+    people = person_means(trials, measures)
+    if "is_baseline" in trials:
+        people["is_baseline"] = people["condition"].isin(trials["condition"][trials["is_baseline"]])
     # A share of a benchmark that is not positive would mean nothing.
     if "benchmark" in people and (people["benchmark"] > 0).all():
         people["quotient"] = 100 * people["score"] / people["benchmark"]
@@ -157,74 +136,7 @@ def testable(people: pd.DataFrame, measure: str = "score") -> list[str]:
     return names if len(names) > 1 and varies.any() else []
 
 
-def _tests(analysis: Analysis) -> dict[str, pd.DataFrame]:
-    people, scores = analysis.people, analysis.testable_scores
-    u_test = partial(pg.mwu, method="asymptotic")
-    by_measure = {
-        "contrasts": {measure: _contrasts(people, measure) for measure in scores},
-        "rank_tests": {
-            measure: pairs_table(people, measure, combinations(analysis.conditions, 2), u_test)
-            for measure in analysis.testable_measures
-        },
-        "models": {measure: anova_models(analysis, measure) for measure in scores},
-    }
-    anova = pg.anova(people, dv="score", between="condition")
-    kruskal = pg.kruskal(people, dv="score", between="condition")
-    tables = {"omnibus": omnibus_table(people, anova, kruskal)}
-    tables |= {name: pd.concat(parts, names=["measure"]) for name, parts in by_measure.items()}
-    if len(clicks := click_tests(analysis)):
-        tables["clicks"] = clicks
-    return tables
-
-
 def pairs_with_spread(people: pd.DataFrame, measure: str) -> list[tuple[str, str]]:
     """Each condition against each earlier one, unless neither varies: a t test needs spread."""
     varies = people.groupby("condition")[measure].nunique() > 1
     return [(b, a) for a, b in combinations(conditions(people), 2) if varies[a] or varies[b]]
-
-
-def _contrasts(people: pd.DataFrame, measure: str) -> pd.DataFrame:
-    """Mehta et al. halve each p whatever the sign, and their d uses population variances."""
-    pairs = pairs_with_spread(people, measure)
-    table = pairs_table(people, measure, pairs, partial(pg.ttest, correction=False))
-    groups = people.groupby("condition")[measure]
-    mean, variance = groups.mean(), groups.var(ddof=0)
-    d = [abs(mean[a] - mean[b]) / ((variance[a] + variance[b]) / 2) ** 0.5 for a, b in pairs]
-    return table.assign(p_as_published=table["p"] / 2, d_as_published=d)
-
-
-def anova_models(analysis: Analysis, measure: str) -> pd.DataFrame:
-    """Each group against the first, then the last two alone, crossed with click cost."""
-    models = {"all groups": analysis.conditions}
-    if len(analysis.conditions) > 2:
-        models["last two"] = analysis.conditions[-2:]
-    tests = {
-        (unit, model, term): result
-        for unit, data in (("people", analysis.people), ("trials", analysis.trials))
-        for model, compared in models.items()
-        for term, result in inference.two_way_anova(data, measure, compared).items()
-    }
-    return results_table(tests, "unit", "model", "term")
-
-
-def click_tests(analysis: Analysis) -> pd.DataFrame:
-    """Do the groups open every key node as often? Does the robust tutor's group open more?"""
-    people, trials, measures = analysis.people, analysis.trials, analysis.testable_measures
-    tests = {}
-    if "all_key_nodes" in measures:
-        kruskal = pg.kruskal(people, dv="all_key_nodes", between="condition")
-        tests["all_key_nodes", "people"] = inference.kruskal_result(
-            people, "all_key_nodes", kruskal
-        )
-        tests["all_key_nodes", "trials"] = inference.chi_square(trials, "all_key_nodes")
-    if "key_clicks" in measures and {"non_robust", "robust"} <= set(analysis.conditions):
-        for unit, data in (("people", people), ("trials", trials)):
-            test = inference.pair_result(data, "key_clicks", "non_robust", "robust", _is_lower)
-            tests["key_clicks", unit] = test
-    return results_table(tests, "measure", "unit")
-
-
-def _is_lower(x: pd.Series, y: pd.Series) -> pd.DataFrame:
-    """A one-sided U test. `pingouin.mwu` would hold every pair of trials in memory."""
-    u, p = stats.mannwhitneyu(x, y, alternative="less", method="asymptotic")
-    return pd.DataFrame([{"U_val": u, "p_val": p, "alternative": "less"}])

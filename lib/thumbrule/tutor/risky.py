@@ -83,7 +83,7 @@ def _truths(posterior: Beliefs, known: ArrayLike | None, rng: np.random.Generato
     laws = np.atleast_2d(np.array(known, dtype=float))
     if laws.shape != posterior.weights.shape or not ((laws >= 0).all() and laws.any(axis=1).all()):
         raise InputError("Give one true law for each description: ten shares, none negative.")
-    return (laws / laws.sum(axis=1, keepdims=True))[:, None]
+    return np.asarray((laws / laws.sum(axis=1, keepdims=True))[:, None])
 
 
 def _as_shown(task: Task, laws: np.ndarray, rng: np.random.Generator) -> np.ndarray:

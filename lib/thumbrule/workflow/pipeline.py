@@ -1,6 +1,7 @@
 """dvc.yaml, generated from what each notebook reads and writes."""
 
 import io
+import os
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from ruamel.yaml import YAML
 
 from thumbrule.errors import InputError
 from thumbrule.files import write_whole
+from thumbrule.studies.folders import linked_folders
 from thumbrule.workflow.layout import DOWNLOAD_STAGE, SOURCES_STAGE, results_folder
 from thumbrule.workflow.project import Project
 from thumbrule.workflow.settings import full_key
@@ -44,6 +46,9 @@ def _dependencies(project: Project, name: str) -> list[str]:
     profile, inputs = project.profile, project.inputs(name)
     paths = [source_path(name, profile), *project.spelt_paths(name)]
     paths += [results_folder(profile) / other / file for other, file in inputs]
+    # DVC follows a link only if the link itself is named.
+    links = (link for path in project.files(name) for link in linked_folders(path))
+    paths += [Path(os.path.relpath(link, project.root)) for link in links]
     keys = [full_key(project.params, profile, name, key) for key in project.path_keys(name)]
     return [path.as_posix() for path in paths] + [f"${{{key}}}" for key in keys]
 

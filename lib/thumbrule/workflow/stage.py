@@ -96,10 +96,9 @@ class Stage:
         --------
         >>> from thumbrule.settings import Settings
         >>> class Study(Settings):
-        ...     trials: str
-        ...     exclude_idle: bool
-        >>> Stage("own_study", "default").settings(Study).exclude_idle
-        True
+        ...     reports: str
+        >>> Stage("description_studies", "default").settings(Study).reports
+        'data/own/descriptions'
         """
         block = {key: value for key, value in self._link.values().items() if key != "seed"}
         return parse_settings(model, block, f"{self.profile}.{self.name}")

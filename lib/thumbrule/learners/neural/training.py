@@ -81,7 +81,7 @@ class Training:
         fresh, _ = gather(self.network, self.arena, recipe.actors, explore, self.rng)
         for batch in learner.lessons(fresh, self.rng):
             self.optimizer.zero_grad()
-            learner.loss(batch).backward()
+            torch.autograd.backward(learner.loss(batch))
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT)
             self.optimizer.step()
         self.done += 1

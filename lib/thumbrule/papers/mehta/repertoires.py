@@ -12,12 +12,12 @@ from thumbrule.planning.beliefs import draw_boards
 from thumbrule.planning.benchmarks import flight_planning
 from thumbrule.planning.exact.solver import ExactStrategy
 from thumbrule.planning.policy import NO_CLICK
-from thumbrule.planning.problem import Problem
 from thumbrule.planning.simulation import Episodes, play
-from thumbrule.planning.strategies import PlanningStrategy, demonstrator
+from thumbrule.planning.strategies import demonstrator
 from thumbrule.risky.beliefs import Beliefs
 from thumbrule.risky.games import Chooser, Games, RiskyPolicy, start_games
 from thumbrule.risky.task import STOP, Task
+from thumbrule.studies.power import Habit
 
 FLIGHT_CONDITIONS, FLIGHT_TRIALS = ("no_help", "practice", "non_robust", "robust"), 15
 RISKY_CONDITIONS, RISKY_TRIALS = ("control", "non_robust", "robust"), 10
@@ -26,22 +26,6 @@ RISKY_CONDITIONS, RISKY_TRIALS = ("control", "non_robust", "robust"), 10
 def _numbering(people: int, trials: int, first: int = 0) -> dict[str, np.ndarray]:
     person, trial = np.divmod(np.arange(people * trials), trials)
     return {"participant": first + person, "trial": trial + 1}
-
-
-class _PlanningHabit(PlanningStrategy):
-    """Row i opens `budgets[i]` nodes at random, and picks its route by the description."""
-
-    def __init__(self, problem: Problem, budgets: np.ndarray) -> None:
-        super().__init__(problem, robust=False)
-        self.budgets = budgets
-
-    def initial_memory(self, rows: int) -> np.ndarray:
-        return self.budgets[:, None].astype(float)
-
-    def act(
-        self, seen: np.ndarray, last: np.ndarray, memory: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        return np.hstack([np.isnan(seen) & (memory > 0), memory <= 0]), memory - 1
 
 
 def flight_repertoire(group_size: int, rng: np.random.Generator) -> Repertoire:
@@ -57,7 +41,7 @@ def flight_repertoire(group_size: int, rng: np.random.Generator) -> Repertoire:
     boards = np.concatenate([draw_boards(known[world], FLIGHT_TRIALS, rng) for world in met])
     budgets = rng.integers(len(problem.nodes) + 1, size=people).repeat(FLIGHT_TRIALS)
     policies = {
-        HABIT: _PlanningHabit(problem, budgets),
+        HABIT: Habit(problem, budgets),
         "non_robust": demonstrator(ExactStrategy(problem, robust=False)),
         "robust": demonstrator(ExactStrategy(problem, robust=True)),
     }
