@@ -143,3 +143,15 @@ def most_gains(model: Model) -> np.ndarray:
     """[node]: what seeing it adds in a dead heat. If it teaches nothing, it never adds more."""
     above_mean = (model.values - prior_moments(model)[0][:, None]).clip(0)
     return np.asarray((prior_chances(model) * above_mean).sum(axis=1))
+
+
+def without_signals(model: Model) -> tuple[np.ndarray, np.ndarray]:
+    """Each node's group of doubts, and its chances [node, world, k], as if it had no signals."""
+    groups, pmf = model.group.copy(), model.pmf.copy()
+    for node in np.flatnonzero(np.bincount(model.subject) > 1):
+        own = model.group[node]
+        groups[node], pmf[node] = model.parent[own], 0
+        chances = model.link[own] if groups[node] else model.prior[own, None]
+        width = min(chances.shape[1], pmf.shape[2])
+        pmf[node, : len(chances), :width] = chances[:, :width]
+    return groups, pmf

@@ -104,33 +104,18 @@ def change(m: Map, p: Paper, node: int, amount: float) -> None:
 
 
 @inner
-def _total_with_bonus(m: Map, p: Paper, node: int, sign: float) -> float:
-    """The branch's best total if the node is made irresistible, or repellent, less any bonus."""
-    branch, kept, bonus = m.branch[node], p.worth[node], 1000.0
-    for other in m.order[m.first_of[branch] : m.first_of[branch + 1]]:
-        bonus += 4 * abs(p.worth[other])
-    p.worth[node] += sign * bonus
-    total = work_out(m, p, branch)
-    p.worth[node], p.stale[branch] = kept, True
-    return total - bonus if sign > 0 else total
-
-
-@inner
 def total_through(m: Map, p: Paper, node: int) -> float:
     """Of the best route through a node, or through a signal's subject."""
-    if m.is_chain[m.branch[node]]:
-        return total_of(m, p, m.branch[node])
-    return _total_with_bonus(m, p, m.subject[node], 1.0)
-
-
-@inner
-def total_without(m: Map, p: Paper, node: int) -> float:
-    """Of the best route that avoids a node. Far below any other, if there is none."""
-    best = -np.inf if m.is_chain[m.branch[node]] else _total_with_bonus(m, p, node, -1.0)
-    for branch in range(len(m.is_chain)):
-        if branch != m.branch[node]:
-            best = max(best, total_of(m, p, branch))
-    return best
+    branch, subject = m.branch[node], m.subject[node]
+    if m.is_chain[branch]:
+        return total_of(m, p, branch)
+    kept, bonus = p.worth[subject], 1.0  # enough to draw the best route through it
+    for other in m.order[m.first_of[branch] : m.first_of[branch + 1]]:
+        bonus += 2 * abs(p.worth[other])
+    p.worth[subject] += bonus
+    total = work_out(m, p, branch)
+    p.worth[subject], p.stale[branch] = kept, True
+    return total - bonus
 
 
 @inner

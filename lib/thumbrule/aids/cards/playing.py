@@ -6,12 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from thumbrule.aids.cards.board import Board
+from thumbrule.aids.cards.earnings import Trials
 from thumbrule.aids.cards.language import Card
 from thumbrule.aids.cards.paper_work import new_paper
 from thumbrule.aids.cards.program import CardCompiler, Program
-from thumbrule.aids.cards.reader import Trials, decide, try_cards
+from thumbrule.aids.cards.reader import decide, try_cards
 from thumbrule.planning.beliefs import boards_at, worlds_at
+from thumbrule.planning.model import extremes, without_signals
 from thumbrule.planning.policy import Policy
+from thumbrule.planning.routes import route_leads
 
 SLIP_RATE = 0.01  # of each elementary operation: an assumption, and no measurement of people
 
@@ -62,13 +65,25 @@ class Arena:
         model, rng = board.model, np.random.default_rng([seed, episodes])
         worlds = _balanced_draws(episodes, len(model.prior), rng)
         boards = boards_at(model, worlds, _balanced_draws(episodes, len(model.group), rng))
-        by_node = np.ascontiguousarray(worlds_at(model, worlds)[:, model.group])
-        laws = model.values, model.value_count, model.pmf, model.mean, model.cost
-        self.trials, self.episodes, self.work = Trials(boards, by_node, *laws), episodes, 0.0
+        groups, pmf = without_signals(model)
+        by_node = np.ascontiguousarray(worlds_at(model, worlds)[:, groups])
+        rows = zip(model.values, model.value_count, boards.T)
+        outcomes = np.column_stack([np.searchsorted(x[:count], shown) for x, count, shown in rows])
+        needed = (boards - route_leads(board.graph.edges, boards)).clip(*extremes(model))
+        space = model.values.copy(), model.cost.copy()
+        laws = model.values, model.value_count, pmf, (pmf * model.values[:, None]).sum(axis=2)
+        self.trials = Trials(
+            boards, outcomes, by_node, needed, *laws, model.cost, model.subject, *space
+        )
+        self.episodes, self.work = episodes, 0.0
         n, branches = len(model.group), len(board.branches)
-        per_branch = 0 if board.routes_are_branches else 4 * (n + board.graph.leads_to.sum())
+        per_branch = 0 if board.routes_are_branches else 2 * (n + board.graph.leads_to.sum())
+        is_signal = model.subject != np.arange(n)
+        outcomes_each = model.value_count * np.where(
+            is_signal, model.value_count[model.subject] / 2, 1
+        )
         self._work_per_episode = 20 + 4 * n + board.graph.leads_to.sum()
-        self._work_per_click = 20 + 3 * branches + per_branch / branches + model.value_count.mean()
+        self._work_per_click = 20 + 3 * branches + per_branch / branches + outcomes_each.mean()
 
     def charge(self, episodes: int, clicks: float = 0) -> None:
         self.work += episodes * self._work_per_episode + clicks * self._work_per_click
@@ -83,7 +98,7 @@ class Arena:
     ) -> Outcomes:
         end = end or self.episodes
         numbers = np.arange(len(program.cards.pick)) if cards is None else np.array(cards)
-        papers = new_paper(program.map, slip_rate), new_paper(program.map)
-        sums = try_cards(program, numbers, *papers, self.trials, first, end)
+        paper = new_paper(program.map, slip_rate)
+        sums = try_cards(program, numbers, paper, self.trials, first, end)
         self.charge(len(sums) * (end - first), sums[:, 2].sum())
         return Outcomes(*sums.T / (end - first))

@@ -1,9 +1,8 @@
 """The one interpreter of cards. It serves the search, the scores and `allowed_clicks`."""
 
-from typing import NamedTuple
-
 import numpy as np
 
+from thumbrule.aids.cards.earnings import Trials, earned
 from thumbrule.aids.cards.language import Action, Measure, Pick
 from thumbrule.aids.cards.paper_work import (
     CLICKS,
@@ -17,7 +16,6 @@ from thumbrule.aids.cards.paper_work import (
     slips,
     total_of,
     total_through,
-    total_without,
 )
 from thumbrule.aids.cards.program import Map, Program
 from thumbrule.jit import inner, kernel
@@ -199,48 +197,9 @@ def decide(g: Program, p: Paper, seen: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return clicks, routes
 
 
-class Trials(NamedTuple):
-    """Episodes that every card meets, and the laws that their values were drawn from."""
-
-    boards: np.ndarray  # [episode, node]
-    worlds: np.ndarray  # [episode, node]: of the node's group
-    values: np.ndarray  # as in the model
-    value_count: np.ndarray
-    pmf: np.ndarray
-    mean: np.ndarray
-    cost: np.ndarray
-
-
-@inner
-def _earned(
-    m: Map, t: Trials, episode: int, clicks: np.ndarray, route: np.ndarray, truth: Paper
-) -> float:
-    """The route's worth, less the costs, and less each click's luck, which averages zero."""
-    earned = 0.0
-    for node in range(len(route)):
-        truth.worth[node] = t.mean[node, t.worlds[episode, node]]
-    for branch in range(len(truth.stale)):
-        truth.stale[branch] = True
-    for node in clicks:
-        earned -= t.cost[node]
-        if m.subject[node] != node:
-            continue
-        rest, rival = (
-            total_through(m, truth, node) - truth.worth[node],
-            total_without(m, truth, node),
-        )
-        for k in range(t.value_count[node]):
-            earned += t.pmf[node, t.worlds[episode, node], k] * max(rest + t.values[node, k], rival)
-        earned -= max(rest + t.boards[episode, node], rival)
-        change(m, truth, node, t.boards[episode, node] - truth.worth[node])
-    for node in range(len(route)):
-        earned += truth.worth[node] if route[node] else 0.0
-    return earned
-
-
 @kernel
 def try_cards(
-    g: Program, cards: np.ndarray, p: Paper, truth: Paper, t: Trials, first: int, end: int
+    g: Program, cards: np.ndarray, p: Paper, t: Trials, first: int, end: int
 ) -> np.ndarray:
     """[card, (score, operations, clicks)], summed over some of the episodes."""
     sums, route = np.zeros((len(cards), 3)), np.empty(len(p.shown), np.bool_)
@@ -250,7 +209,7 @@ def try_cards(
             _follow(g, cards[index], p, t.boards[episode], t.boards[episode - 1])
             _choose(g, cards[index], p, route)
             clicks = p.clicks[: p.counters[CLICKS]]
-            sums[index, 0] += _earned(g.map, t, episode, clicks, route, truth)
+            sums[index, 0] += earned(t, episode, clicks, route)
             sums[index, 2] += len(clicks)
         sums[index, 1] = p.counters[OPERATIONS]
     return sums

@@ -1,13 +1,12 @@
 """A search over cards, on what they earn against what they ask of their reader."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from thumbrule.aids.cards.board import Board
 from thumbrule.aids.cards.checks import card_faults, step_faults
 from thumbrule.aids.cards.language import Card, Pick, Step
 from thumbrule.aids.cards.playing import Arena
@@ -19,15 +18,14 @@ from thumbrule.aids.search.tallies import Style
 from thumbrule.aids.wording.card_text import Writer
 
 WORDS_PER_OPERATION = 4  # in a card's burden, this many words weigh as one operation a round
-PRICES = 1.5e-4, 1e-3, 4e-3  # of a unit of burden, as shares of what looking gains
+PRICES = 1e-4, 1.2e-3, 4e-3  # of a unit of burden, as shares of what looking gains
 SMALL_WORK, LARGE_WORK = 5.5e8, 3e9  # up to 12 nodes, and from 60 on. Counted, not timed
 WORK_PER_DRAFT = 22_000  # for making, checking, wording and compiling it
 HEATS = 64, 256, 1024, 4096
-ODDITY = 0.0015  # as a share of the gain: about the noise of a comparison in the last heat
+ODDITY = 0.002  # as a share of the gain: about the noise of a comparison in the last heat
 SURVIVAL = 0.25
 HOPELESS = 0.04, 0.012, 0.004, np.inf  # after each heat, this far behind the draft to beat
-NEIGHBOURS, PATIENCE = 70, 3  # drafts in a round; fruitless rounds that end a climb
-STARTS = 5
+NEIGHBOURS, PATIENCE = 70, 6  # drafts in a round; fruitless rounds that end a climb
 
 # What each of a program's cards gets on top of its share. The work goes on the arena's account.
 Bonus = Callable[[Program, Arena], np.ndarray]
@@ -54,12 +52,20 @@ def _awkwardness(step: Step) -> int:
     return 6 + sum(max(0, digits(number) - 1) for number in numbers)
 
 
-def _oddity(board: Board, step: Step) -> float:
+def _oddity(pieces: Pieces, step: Step) -> float:
     """What a step must earn to be believed. Names out of turn mostly fit the luck of the boards."""
-    order = list(board.branches)
-    rows = [*(map(board.place_of, names) for names in step.lists), map(order.index, step.each)]
-    jumps = sum(second < first for row in rows for first, second in pairwise(row))
-    return ODDITY * (jumps + (1 + len(step.rules)) / 2)
+
+    def jumps(names: tuple[str, ...], place: Callable[[str], float]) -> int:
+        return sum(second < first for first, second in pairwise(map(place, names)))
+
+    def disorder(names: tuple[str, ...]) -> float:
+        as_listed, across, by_merit = (jumps(names, place) for place in pieces.orders)
+        return min(as_listed, 0.3 + across, 0.6 + by_merit)
+
+    branches = 0 if not step.each or step.each in pieces.branch_orders[:1] else 0.6
+    if step.each and all(order[: len(step.each)] != step.each for order in pieces.branch_orders):
+        branches += 1
+    return ODDITY * (sum(map(disorder, step.lists)) + branches + (2 + len(step.rules)) / 4)
 
 
 class Climber:
@@ -76,7 +82,7 @@ class Climber:
         self.ratings: dict[Draft, Rating] = {}
         self._tried: set[Card] = set()
         self._drafts = 0
-        self._oddity = cache(partial(_oddity, board))
+        self._oddity = cache(partial(_oddity, pieces))
         self._is_sound = cache(self._step_is_sound)
 
     @property
@@ -114,9 +120,9 @@ class Climber:
         return entrants
 
     def race(
-        self, drafts: Iterable[Draft], price: float, rival: Draft | None = None
+        self, drafts: Iterable[Draft], prices: Sequence[float], rival: Draft | None = None
     ) -> list[Draft]:
-        """Those that last, best first. One that falls far behind `rival` leaves at once."""
+        """Those that last at any of the prices. One far behind `rival` leaves at once."""
         if not (new := self._new(drafts)):
             return []
         entrants, words, alive = list(new), np.array([*new.values()]), np.arange(len(new))
@@ -130,12 +136,18 @@ class Climber:
             )
             shares[alive, heat] = sums[0, alive] / end / self.gain + bonus[alive]
             burdens[alive] = sums[1, alive] / end + words[alive]
-            merits = shares[:, heat] - price * burdens
-            alive = alive[np.argsort(-merits[alive], kind="stable")]
-            # Equal scores mean equal behaviour, so only the lightest goes on.
-            alive = alive[np.sort(np.unique(sums[0, alive].round(7), return_index=True)[1])]
-            alive = alive[: max(2, int(SURVIVAL * len(alive)))]
-            alive = alive[merits[alive] >= par.shares[heat] - price * par.burden - HOPELESS[heat]]
+            kept = set()
+            for price in prices:
+                merits = shares[:, heat] - price * burdens
+                ranked = alive[np.argsort(-merits[alive], kind="stable")]
+                # Equal scores mean equal behaviour, so only the lightest goes on.
+                _, firsts = np.unique(sums[0, ranked].round(7), return_index=True)
+                ranked = ranked[np.sort(firsts)][
+                    : max(2, int(SURVIVAL * len(ranked) / len(prices)))
+                ]
+                least = par.shares[heat] - price * par.burden - HOPELESS[heat]
+                kept |= set(ranked[merits[ranked] >= least])
+            alive = np.array(sorted(kept))
             if not len(alive):
                 break
         self.ratings |= {entrants[i]: Rating(shares[i], burdens[i]) for i in alive}
@@ -157,7 +169,7 @@ class Climber:
         return draft
 
     def _improved(self, draft: Draft, others: Iterable[Draft], price: float) -> Draft:
-        return max([draft, *self.race(others, price, draft)], key=lambda d: self.merit(d, price))
+        return max([draft, *self.race(others, [price], draft)], key=lambda d: self.merit(d, price))
 
     def tidy_up(self, price: float) -> None:
         draft = self.best(price)
@@ -170,29 +182,32 @@ class Climber:
     def best(self, price: float) -> Draft:
         return max(self.ratings, key=lambda draft: self.merit(draft, price))
 
-    def starts(self) -> list[Draft]:
-        """The best opening of each family of shapes, best first."""
+    def _families(self) -> list[list[Draft]]:
+        """The best openings of each family of shapes."""
         families: dict[tuple[bool, ...], list[Draft]] = {}
         for step in filter(self._is_sound, self.editor.shapes()):
             by_sets = step.lists[0][0] in self.board.sets
             family = step.leader, bool(step.each), len(step.lists) > 1, step.skip is None, by_sets
             families.setdefault(family, []).extend(self.editor.openings(step))
-        winners = [w for drafts in families.values() for w in self.race(drafts, PRICES[1])[:1]]
-        return sorted(winners, key=lambda draft: -self.merit(draft, PRICES[1]))
+        return list(filter(None, (self.race(drafts, PRICES[:2]) for drafts in families.values())))
+
+    def _contest(self, families: list[list[Draft]], price: float, until: float) -> None:
+        """Successive halving over the families, each climbing from its best opening."""
+        merit = partial(self.merit, price=price)
+        runners = [max(family, key=merit) for family in families]
+        for count, end in zip((4, 2), np.linspace(self.spent, until, 3)[1:]):
+            runners = sorted(runners, key=merit, reverse=True)[:count]
+            shares = np.linspace(self.spent, end, len(runners) + 1)[1:]
+            runners = [self.climb(draft, price, share) for draft, share in zip(runners, shares)]
 
     def run(self) -> tuple[list[Card], np.ndarray, np.ndarray]:
         """The cards that lasted a race, with their shares and burdens."""
         blind = Card((), Pick.FIXED, self.editor.routes[0])
-        self.race([self.editor.drafted(blind, Style())], 0.0)
-        runners = self.starts()
-        # Successive halving over the starts, with most of the budget.
-        for until, count in ((0.35, STARTS + 2), (0.55, 3), (0.7, 2)):
-            runners = sorted(runners, key=lambda draft: -self.merit(draft, PRICES[0]))[:count]
-            shares = np.linspace(min(self.spent, until), until, len(runners) + 1)[1:]
-            runners = [
-                self.climb(d, 2 * PRICES[0], s, 2 * PATIENCE) for d, s in zip(runners, shares)
-            ]
-        for price, until in zip((*PRICES, PRICES[1], PRICES[0]), (0.8, 0.88, 0.94, 0.97, 1.0)):
+        self.race([self.editor.drafted(blind, Style())], [0.0])
+        families, (cheap, usual, dear) = self._families(), PRICES
+        self._contest(families, usual, 0.45)
+        self._contest(families, cheap, 0.7)
+        for price, until in ((dear, 0.75), (usual, 0.88), (cheap, 1.0)):
             self.climb(self.best(price), price, until, 3 * PATIENCE)
         for price in PRICES:
             self.tidy_up(price)

@@ -87,14 +87,15 @@ class Editor:
         lengths = [int(count) for count in spaced([*range(1, len(nodes) + 1)], 8)] if nodes else []
         steps = [Step((nodes[:count],)) for count in lengths]
         steps += [Step((nodes[:count],), leader=True) for count in lengths[1:5]]
-        steps += [Step((tuple(sorted(nodes[:count], key=board.place_of)),)) for count in lengths]
+        for place in pieces.orders[:2]:
+            steps += [Step((tuple(sorted(nodes[:count], key=place)),)) for count in lengths[2:]]
         sequences = [sets[:count] for count in map(int, spaced([*range(len(sets) + 1)], 6))]
         sequences += [tuple(pieces.sets_in_order), *zip(sets[1:4]), *zip(pieces.everything)]
         for names in filter(None, dict.fromkeys(sequences)):
             steps += [Step((names,)), Step((names,), leader=True), Step((names,), skip=0.0)]
             steps += [Step((names,), each=order) for order in pieces.branch_orders]
-        groupings = [map(board.members, pieces.sets_in_order), board.branches.values()]
-        for groups, count in ((list(g), c) for g in groupings for c in lengths[-3::2]):
+        groupings = [[*map(board.members, pieces.sets_in_order)], [*board.branches.values()]]
+        for groups, count in product(groupings, lengths[-3::2]):
             lists = (tuple(x for x in nodes[:count] if board.numbers[x] in g) for g in groups)
             steps.append(Step(tuple(filter(None, lists))))
             steps.append(Step(tuple(tuple(sorted(x, key=board.place_of)) for x in steps[-1].lists)))
@@ -152,9 +153,10 @@ class Editor:
 
     def _in_natural_order(self, step: Step) -> Iterator[Step]:
         board = self.board
-        lists = tuple(tuple(sorted(names, key=board.place_of)) for names in step.lists)
-        yield step._replace(lists=lists)
-        yield step._replace(lists=tuple(sorted(lists, key=lambda names: board.place_of(names[0]))))
+        for place in self.pieces.orders:
+            lists = tuple(tuple(sorted(names, key=place)) for names in step.lists)
+            yield step._replace(lists=lists)
+            yield step._replace(lists=tuple(sorted(lists, key=lambda x: board.place_of(x[0]))))
         yield step._replace(each=tuple(board.branches) if step.each else ())
         yield step._replace(lists=(board.names_for(board.of_step(step)),), each=())
 

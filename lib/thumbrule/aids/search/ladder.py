@@ -12,7 +12,7 @@ from thumbrule.aids.search.climb import Climber, pareto_front
 from thumbrule.aids.search.pieces import Pieces
 
 TOLERANCE = 0.02  # of the gain: the default may be this far below the best, with slips
-RISE = 0.001  # of the gain: the least that makes a new rung
+RISE = 0.002  # of the gain: the least that makes a new rung
 NEAR = 1.08  # a rung that asks hardly more than the one below replaces it
 FINALISTS, EPISODES = 12, 16_384
 FIDELITY = 20  # in a faithful search, a point of agreement is worth this many of share
@@ -48,13 +48,12 @@ def find_ladder(
 
     climber = Climber(pieces, compiler, seed, effort * (3 if imitation else 1), bonus)
     found, shares, burdens = climber.run()
-    finalists = _rungs(burdens, shares, RISE / 2)
+    finalists = _rungs(burdens, shares, RISE / 4)
     cards = [found[i] for i in (*finalists[:1], *finalists[1:][1 - FINALISTS :])]
     arena, program = Arena(pieces.board, EPISODES, seed + 1), compiler(cards)
     flawless, fidelity = arena.play(program), bonus(program, arena)
     burdens = flawless.operations + [climber.wordiness(card) for card in cards]
-    doubt = np.array([climber.oddity(card) / 2 for card in cards])
-    rungs = _rungs(burdens, flawless.score / pieces.gain + fidelity - doubt, RISE)
+    rungs = _rungs(burdens, flawless.score / pieces.gain + fidelity, RISE)
     slipping = arena.play(program, rungs, slip_rate=SLIP_RATE).score / pieces.gain
     agreement = fidelity[rungs] / FIDELITY
     # A card that agrees on every click is the rule itself, and no simpler one will do.

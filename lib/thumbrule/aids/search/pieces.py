@@ -1,5 +1,6 @@
 """What cards for one problem can be made of. Every threshold comes from the problem."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -12,7 +13,7 @@ from thumbrule.planning.beliefs import draw_boards, nothing_seen, successors, wo
 from thumbrule.planning.model import most_gains, prior_chances
 from thumbrule.planning.routes import best_routes, best_totals
 from thumbrule.planning.simulation import Episodes
-from thumbrule.planning.symmetry import has_equal_parts
+from thumbrule.planning.symmetry import has_equal_parts, independent_parts, node_classes
 
 MAX_NAMED_NODES, THRESHOLDS = 16, 12
 
@@ -28,6 +29,8 @@ class Pieces:
         self.merit = np.bincount(clicked, 1 / (2 + turns), n) / len(shown.clicks)
         hunch = most_gains(board.model) / (board.model.cost + 1e-3 * gain)
         self.merit = self.merit + 1e-4 * hunch / (hunch.max() or 1)
+        alike = node_classes(board.problem, independent_parts(board.problem))
+        self.merit = (np.bincount(alike, self.merit) / np.bincount(alike).clip(1))[alike]
         useful = np.flatnonzero(board.clickable & (board.spreads > 0))
         ranked = sorted(useful, key=lambda node: -self.merit[node])[:MAX_NAMED_NODES]
         # Among many equal branches, naming single nodes would only break ties at random.
@@ -44,6 +47,13 @@ class Pieces:
         self.sets = sorted(sets, key=lambda name: -self.merit[list(board.members(name))].sum())
         self.everything = [n for n, s in board.sets.items() if s.sort is Sort.EVERYTHING]
         self.branch_orders = self._branch_orders()
+        across = {n: i for nodes in board.branches.values() for i, n in enumerate(sorted(nodes))}
+        # Natural orders of names: as the author lists them, across the branches, and by merit.
+        self.orders: list[Callable[[str], float]] = [
+            board.place_of,
+            lambda name: across[board.place_of(name)] * n + board.place_of(name),
+            lambda name: 1e-12 * board.place_of(name) - self.merit[list(board.members(name))].sum(),
+        ]
         self._offsets = self._total_offsets()
         self._chances = prior_chances(board.model)
         self.values, self.totals = cache(self._values), cache(self._totals)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from thumbrule.aids.cards.board import Board, Sort
 from thumbrule.aids.cards.language import Count
 from thumbrule.aids.search.rounding import round_step, rounded_to
 from thumbrule.planning.distributions import tidy
-from thumbrule.planning.model import most_gains, prior_chances
+from thumbrule.planning.model import prior_chances
 from thumbrule.planning.routes import best_totals
 
 
@@ -41,7 +41,7 @@ class Tally(NamedTuple):
 class Tallier:
     def __init__(self, board: Board, gain: float) -> None:
         self.board, self.gain = board, gain
-        self._prices = _reservation_margins(board)
+        self._prices = cache(partial(_reservation_margins, board))
         layers = (s for s in board.sets.values() if s.sort in (Sort.COLUMN, Sort.LEVEL))
         self._layers = [list(layer.nodes) for layer in layers]
         self.tally = cache(self._tally)
@@ -59,16 +59,20 @@ class Tallier:
                 slopes[subject] = 1 - slopes[signals].sum()
         return slopes
 
-    def _hidden(self, looked: frozenset[int], style: Style) -> np.ndarray:
+    def _hidden(self, looked: frozenset[int], slopes: np.ndarray, style: Style) -> np.ndarray:
         """In points."""
         hidden, seen = self.board.means.copy(), list(looked)
-        hidden[seen] += style.optimism * self._prices[seen]
+        if style.optimism:
+            hidden[seen] += style.optimism * self._prices(tuple(slopes))[seen]
+        on_routes = self.board.graph.on_a_route
         if style.pooling is Pooling.SETS:
             for layer in self._layers:
                 hidden[layer] = hidden[layer].mean()
         if style.pooling is Pooling.ALL:
-            hidden[:] = hidden[self.board.graph.on_a_route].mean()
-        return 0 * hidden if style.pooling is Pooling.ZERO else hidden
+            hidden[on_routes] = hidden[on_routes].mean()
+        if style.pooling is Pooling.ZERO:
+            hidden[on_routes] = 0
+        return hidden
 
     def _idle(self, looked: frozenset[int], terms: np.ndarray) -> np.ndarray:
         """The layers that are never seen, and add the same to every route."""
@@ -81,8 +85,8 @@ class Tallier:
         return idle
 
     def _tally(self, looked: frozenset[int], style: Style) -> Tally:
-        board, points = self.board, self._hidden(looked, style)
-        slopes = self._slopes(looked, style.joint)
+        board, slopes = self.board, self._slopes(looked, style.joint)
+        points = self._hidden(looked, slopes, style)
         slopes[self._idle(looked, slopes * points)] = 0
         times = board.sense * slopes * board.scale
         sizes = np.abs(times[[node for node in looked if times[node]]])
@@ -120,13 +124,13 @@ class Tallier:
         return tuple(counts)
 
 
-def _reservation_margins(board: Board) -> np.ndarray:
+def _reservation_margins(board: Board, slopes: tuple[float, ...]) -> np.ndarray:
     """How far above its mean a sure payoff must be for a look at the node alone not to pay."""
     model, chances = board.model, prior_chances(board.model)
     above = model.values - board.means[:, None]
     low, high = np.zeros(len(above)), above.max(axis=1, initial=0, where=chances > 0)
-    for _ in range(30):
+    for _ in range(16):
         middle = (low + high) / 2
-        pays = (chances * (above - middle[:, None]).clip(0)).sum(axis=1) > model.cost
+        pays = slopes * (chances * (above - middle[:, None]).clip(0)).sum(axis=1) > model.cost
         low, high = np.where(pays, middle, low), np.where(pays, high, middle)
-    return np.where(most_gains(model) > model.cost, low, 0)
+    return low

@@ -119,7 +119,7 @@ class Writer:
         header = what, "While hidden, count as", *([] if plain else ["Multiplier"])
         rows = [(self._label(c), self._hidden(c), in_unit(c.times))[: len(header)] for c in counts]
         which, how = (
-            "" if whole else " in the table's rows",
+            "" if whole else " listed in the table",
             "" if plain else ", each times its multiplier",
         )
         text = f"{start}{which}{how}. The table says what hidden ones count as."

@@ -24,7 +24,7 @@ LETTER, LINE, WRAP = 0.078, 0.15, 16  # inches, and letters in a line
 
 def write(axes: Axes, at: ArrayLike, text: str, **style: Any) -> None:
     x, y = np.asarray(at)
-    axes.text(x, y, text, **{"ha": "center", "va": "center", "size": 8, "color": INK} | style)
+    axes.text(x, y, text, {"ha": "center", "va": "center", "size": 8, "color": INK} | style)
 
 
 class Mark(NamedTuple):

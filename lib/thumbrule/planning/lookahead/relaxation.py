@@ -14,7 +14,7 @@ import numpy as np
 
 from thumbrule.planning.graph import Graph
 from thumbrule.planning.lookahead.whittle import PROVING_POINTS, Whittle
-from thumbrule.planning.model import Model, extremes, root_groups
+from thumbrule.planning.model import Model, extremes, without_signals
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.routes import best_totals
 from thumbrule.planning.symmetry import branches
@@ -36,7 +36,8 @@ class Term(NamedTuple):
 class _Relaxation:
     def __init__(self, problem: Problem) -> None:
         self.model: Model = problem.model
-        self.root, (self.low, self.high) = root_groups(self.model), extremes(self.model)
+        self.root, self.pmf = without_signals(self.model)
+        self.low, self.high = extremes(self.model)
         reach = best_totals(problem.graph.edges, (self.high - self.low)[None])[0]
         self.step = reach / LATTICE or 1.0
         on_a_route = problem.graph.on_a_route
@@ -46,13 +47,9 @@ class _Relaxation:
         }
 
     def of_node(self, node: int) -> Term:
-        model, group, root = self.model, self.model.group[node], int(self.root[node])
+        model, root = self.model, int(self.root[node])
         x = model.values[node, : model.value_count[node]]
-        chances = model.pmf[node, : model.world_count[group], : len(x)]
-        if model.parent[group]:
-            chances = model.link[group, : model.world_count[root], : len(x)]
-        elif (model.subject == node).sum() > 1:
-            chances, root = model.prior[None, group, : len(x)], 0
+        chances = self.pmf[node, : model.world_count[root], : len(x)]
         first = int(np.floor(self.low[node] / self.step))
         t = self.step * np.arange(first - 1, np.ceil(self.high[node] / self.step) + 2)
         looked = chances @ np.maximum.outer(x, t) - model.cost[model.subject == node].min()
