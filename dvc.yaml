@@ -2,7 +2,7 @@
 stages:
   sources:
     cmd: python -m thumbrule.workflow sources default participant_data aid_formats aid_transfer description_studies planning_tutor risky_tutor own_study planning_benchmarks planning_scores 
-      planning_episodes aid_derivation aid_search own_problem bias_model risky_posterior risky_strategies simulated_cohorts neural_posterior neural_training neural_scores report
+      planning_episodes aid_derivation aid_search own_problem bias_model risky_posterior risky_strategies simulated_cohorts neural_posterior neural_training neural_scores large_problems report
     deps:
       - notebooks/01_participant_data.ipynb
       - notebooks/02_aid_formats.ipynb
@@ -24,7 +24,8 @@ stages:
       - notebooks/18_neural_posterior.ipynb
       - notebooks/19_neural_training.ipynb
       - notebooks/20_neural_scores.ipynb
-      - notebooks/21_report.ipynb
+      - notebooks/21_large_problems.ipynb
+      - notebooks/22_report.ipynb
       - lib/thumbrule
     outs:
       - data/results/sources:
@@ -340,6 +341,20 @@ stages:
       - metrics/neural_scores.json:
           cache: false
           persist: true
+  large_problems:
+    cmd: python -m thumbrule.workflow run large_problems default
+    deps:
+      - data/results/sources/large_problems.json
+    params:
+      - seed
+      - default.large_problems
+    outs:
+      - data/results/large_problems:
+          cache: false
+          persist: true
+      - data/results/notebooks/21_large_problems.ipynb:
+          cache: false
+          persist: true
   report:
     cmd: python -m thumbrule.workflow run report default
     deps:
@@ -365,11 +380,12 @@ stages:
       - data/results/neural_posterior
       - data/results/neural_training
       - data/results/neural_scores
+      - data/results/large_problems
     outs:
       - data/results/report:
           cache: false
           persist: true
-      - data/results/notebooks/21_report.ipynb:
+      - data/results/notebooks/22_report.ipynb:
           cache: false
           persist: true
       - data/results/claims.csv:

@@ -61,9 +61,19 @@ default:
     device: cpu # or a torch device such as cuda
     planning_episodes: 30000 # per description, where a network can't be scored exactly
     risky_episodes: 400 # per benchmark and condition; equal to test_episodes, they are the same trials
+  large_problems:
+    sizes: [[7, 3], [20, 4]] # options and attributes, for each family of tables
+    published: [disaster, five_step, goals_36, goals_90]
+    search_calls: 10 # weight vectors that BMPS tries
+    episodes: 4000 # per problem and method, to score it; an eighth as many to train
 
 # For tests: every notebook, on budgets too small to mean anything.
 smoke:
+  large_problems:
+    sizes: [[3, 2]]
+    published: [disaster]
+    search_calls: 2
+    episodes: 200
   planning_scores:
     search_calls: 2
     training_episodes: 200

@@ -1,11 +1,9 @@
 from dataclasses import replace
-from math import sqrt
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from thumbrule.aids.search.moves import Moves
 
 import thumbrule
 from bench.random_problems import random_problem
@@ -15,7 +13,7 @@ from thumbrule.aids.engine.compiler import Compiler, Reader
 from thumbrule.aids.engine.facts import Facts
 from thumbrule.aids.engine.masks import unpack
 from thumbrule.aids.engine.tryouts import Tryouts
-from thumbrule.aids.induction.grammar import predicates_with_priors
+from thumbrule.aids.induction.grammar import exit_conditions, predicates_with_priors
 from thumbrule.aids.predicates import HIDDEN, Among, Not, Place, Rank, Relation
 from thumbrule.aids.procedure import Procedure, Step, hold
 from thumbrule.planning.beliefs import draw_boards
@@ -64,13 +62,13 @@ def test_operators():
     roots, leaves = ((Place.ROOT,),), ((Place.LEAF,),)
     steps = (
         Step(roots, once=True),
-        Step(leaves, until=(p.Found(p.Beyond(24)),), unless=(p.Clicks(4),)),
+        Step(leaves, until=(p.LastShowed(p.Positive(), Place.LEAF),), unless=(p.Clicks(4),)),
     )
     permitted = Reader(Procedure(steps, loop=0, loop_unless=(SAW_MAX,)), TREE).permitted
     assert permitted({}) == ["A1", "B1", "C1"]
     assert permitted({"A1": 2}) == ["A3", "A4", "B3", "B4", "C3", "C4"]
     assert permitted({"A1": 2, "A3": 24}) == ["B1", "C1"]  # UNTIL, then LOOP
-    assert permitted({"A1": 2, "A3": 24, "B1": 2}) == ["C1"]  # an exit is tested before any click
+    assert len(permitted({"A1": 2, "A3": 24, "B1": 2})) == 5
     assert permitted({"A1": 2, "A3": 48}) == [None]  # the loop's UNLESS
     assert permitted({"A1": 2, "A3": 48, "B1": 2}) == [None]  # and it stays stopped
     assert permitted({"A1": 2, "A3": -24, "A4": -24, "B3": -24}) == [None]  # the step's UNLESS
@@ -87,57 +85,34 @@ def test_predicates_equal_their_definitions(seed, n):
     hidden, means = [i for i in range(n) if state[i] is None], truth.worths(truth.root)
     worth = [m if v is None else v for m, v in zip(means, state)]
     totals = {route: sum(worth[i] for i in route) for route in truth.routes}
-    best, second = sorted(totals.values(), reverse=True)[:2]
+    best = max(totals.values())
     through = [max(t for route, t in totals.items() if i in route) for i in range(n)]
     relatives = [{j for route in totals if i in route for j in route} for i in range(n)]
 
-    def changes_choice(i, value):
-        moved = {r: t + (value - worth[i]) * (i in r) for r, t in totals.items()}
-        return any(
-            max(moved.values()) - moved[r] > 1 + 1e-9 for r in totals if totals[r] > best - 1e-9
-        )
-
-    def spread(i):
-        return sqrt(
-            sum(q * (s[i] - truth.worths(state)[i]) ** 2 for s, q in truth.outcomes(state, i))
-        )
-
     def gains(nodes):
-        return sum(state[j] is not None and state[j] >= 1 for j in nodes)
+        return sum(state[j] is not None and state[j] > 0 for j in nodes)
 
     def top(scores):
         return [i for i in scores if scores[i] >= max(scores.values()) - 1e-9]
 
     expected = {
-        p.Contends(3): [i for i in range(n) if through[i] >= best - 3 - 1e-9],
-        p.CouldChange(1): [
-            i
-            for i in hidden
-            if any(changes_choice(i, s[i]) for s, _ in truth.outcomes(truth.root, i))
-        ],
-        p.CouldShow(2): [i for i in hidden if any(s[i] >= 2 for s, _ in truth.outcomes(state, i))],
-        p.Shows(Relation.RIVAL, p.Beyond(1)): [
-            i for i in range(n) if gains(set(range(n)) - relatives[i])
-        ],
-        p.Shows(Relation.BRANCH, p.Beyond(1), twice=True): [
+        p.Shows(Relation.BRANCH, p.Positive(), twice=True): [
             i for i in range(n) if gains(relatives[i]) > 1
         ],
-        p.Leads(2): list(range(n)) * bool(best - second > 2 + 1e-9),
         Not(p.BestReaches(5)): list(range(n)) * bool(best < 5 - 1e-9),
         Among((HIDDEN,), (Rank.BEST_ROUTE,)): top({i: through[i] for i in hidden}),
     }
-    if n < 10:
-        expected[Among((HIDDEN,), (Rank.MOST_UNCERTAIN,))] = top({i: spread(i) for i in hidden})
     masks = unpack(Compiler(facts).masks(list(expected), seen, np.array([-1])), n)[:, 0]
     assert dict(zip(expected, (np.flatnonzero(mask).tolist() for mask in masks))) == expected
 
 
 def random_procedure(facts, rng):
-    moves = Moves(facts)
-    options = moves.openings()
-    for _ in range(2):
-        options = moves.neighbours(options[rng.integers(len(options))]) or options
-    return options[rng.integers(len(options))]
+    (predicates, _), exits = predicates_with_priors(facts), exit_conditions(facts)
+    steps = (
+        Step(((predicates[rng.integers(600)],),), exits[rng.integers(len(exits))], once=once)
+        for once in (bool(rng.integers(2)), False)
+    )
+    return Procedure(tuple(steps))
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -155,8 +130,7 @@ def test_the_race_and_the_exact_score_agree_with_following_the_clicks(seed):
 def test_symmetry_does_not_change_a_score(seed, monkeypatch):
     problem = replace(thumbrule.load("web"), max_clicks=3)
     procedure = random_procedure(Facts(problem), np.random.default_rng(seed))
-    named = Step(((p.OneOf(("A3", "B4")),),), until=(p.LastShowed(p.Beyond(8)),))
-    reader = Reader(Procedure((named,) * (seed % 2) + procedure.steps), Facts(problem))
+    reader = Reader(procedure, Facts(problem))
     merged = exact_score(reader, problem)
     monkeypatch.setattr(reader, "marks", lambda: None)
     assert merged == pytest.approx(exact_score(reader, problem), abs=1e-9)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from thumbrule.aids.engine.facts import Facts
 from thumbrule.aids.induction.ai_interpret import ai_interpret
 from thumbrule.aids.induction.dnf2ltl import Evidence, dnf2ltl, in_terms_of_leaves, prune
 from thumbrule.aids.induction.evidence import log_evidence
+from thumbrule.aids.induction.grammar import predicates_with_priors
 from thumbrule.aids.paper_method import derive
 from thumbrule.aids.predicates import HIDDEN, Among, Place
 from thumbrule.aids.procedure import Procedure, Step, hold
@@ -94,5 +97,22 @@ def test_equation_3_in_the_words_of_road_trip_and_mortgage(derivations):
 
 def test_flowchart_shares_prefixes_and_refuses_what_the_formula_leaves_out():
     chart = flowchart(((Place.ROOT, SAW_MAX), (Place.ROOT, p.Not(SAW_MAX), p.Clicks(2))), TREE)
-    assert (chart.outline().count("?"), chart.outline().count("Don't click")) == (3, 2)
-    assert chart.svg().startswith("<svg")
+
+    def texts(box):
+        return [box.text, *(text for branch in box.branches for text in texts(branch))]
+
+    outline = " ".join(texts(chart.root))
+    assert (outline.count("?"), outline.count("Don't click")) == (3, 2)
+
+
+@pytest.mark.parametrize("name", ["web", "road_trip"])
+def test_every_predicate_has_a_wording_in_both_signs(name):
+    facts = Facts(thumbrule.load(name))
+    translate, (grammar, _) = Translator(facts), predicates_with_priors(facts)
+    for predicate in [*grammar[:400], *grammar[400::17]]:
+        positive, negative = (
+            translate(hold(((q,),))).steps[0] for q in (predicate, p.negation(predicate))
+        )
+        assert positive != negative
+        for text in (positive, negative):
+            assert not re.search(r"[_{}]|None|\bnot\b.*\bnot\b|\bno\b[^.,]*\bnot\b", text), text

@@ -75,7 +75,7 @@ class Climber:
         self, pieces: Pieces, compiler: CardCompiler, seed: int, effort: float, bonus: Bonus
     ) -> None:
         board = self.board = pieces.board
-        self.gain, self.compiler, self.bonus = pieces.gain, compiler, bonus
+        self.gain, self.compiler, self.bonus, self.effort = pieces.gain, compiler, bonus, effort
         self.editor, self.writer = Editor(pieces, seed), Writer(board)
         self.arena = Arena(board, HEATS[-1], seed)
         self.budget = effort * np.interp(len(board.means), (12, 60), (SMALL_WORK, LARGE_WORK))
@@ -162,7 +162,7 @@ class Climber:
     def climb(self, draft: Draft, price: float, until: float, patience: int = PATIENCE) -> Draft:
         """Go uphill, within that share of the budget. Where that stalls, try leaving things out."""
         fruitless = 0
-        while self.spent < until and fruitless < patience:
+        while self.spent < until and fruitless < patience * max(1, self.effort):
             drafts = self.editor.simpler(draft) if fruitless == 1 else self._neighbours(draft)
             better = self._improved(draft, drafts, price)
             draft, fruitless = better, fruitless + 1 if better is draft else 0

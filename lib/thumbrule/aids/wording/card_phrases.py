@@ -137,7 +137,7 @@ class CardPhrases:
 
     def its_total(self, step: Step, nodes: tuple[int, ...]) -> str:
         if not self.board.on_one_route[list(nodes)].all():
-            return f"the {self.best} total through that {self.w.item}"
+            return f"the total of that {self.w.item}'s best {self.w.route}"
         return f"that {self.w.route}'s total"
 
     def looked_at(self, step: Step, name: str) -> str:
