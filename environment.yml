@@ -24,7 +24,7 @@ dependencies:
   - pydantic>=2.11
   - pytorch-cpu==2.13.0
   - requests>=2.32
-  - ruamel.yaml>=0.18
+  - ruamel.yaml>=0.19
   - safetensors>=0.8
   - scikit-learn>=1.9
   - scikit-optimize>=0.10.2

@@ -27,10 +27,18 @@ def test_examples_run(page, tmp_path, monkeypatch):
 
 
 def test_the_documented_problem_file_loads(tmp_path):
-    base, *additions = blocks("problem-file.md", "yaml")
-    for addition in ["", *additions]:
-        (tmp_path / "p.yaml").write_text(base + addition, encoding="utf-8")
-        assert thumbrule.load(tmp_path / "p.yaml").nodes
+    table, graph, *additions = blocks("problem-file.md", "yaml")
+    assert len(table.splitlines()) <= 15
+    for text, nodes in [(table, 9), *((graph + addition, 4) for addition in ["", *additions])]:
+        (tmp_path / "p.yaml").write_text(text, encoding="utf-8")
+        assert len(thumbrule.load(tmp_path / "p.yaml").nodes) == nodes
+
+
+def test_the_documented_aid_file_loads(tmp_path):
+    (tmp_path / "aid.yaml").write_text(*blocks("aids.md", "yaml"), encoding="utf-8")
+    aid = thumbrule.load_aid(tmp_path / "aid.yaml", thumbrule.load("supplier"))
+    assert aid.allowed_clicks({"Acme price": 115}) == ["Bolt price"]
+    assert aid.allowed_clicks({"Acme price": 95, "Acme defects": 5}) == [None]
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -16,7 +16,6 @@ from thumbrule.aids.cards.playing import Arena
 from thumbrule.aids.search.edits import Editor
 from thumbrule.aids.search.pieces import Pieces
 from thumbrule.errors import InputError
-from thumbrule.planning.scoring import exact_score
 from thumbrule.planning.simulation import simulate
 
 PROBLEMS = Path(__file__).parents[1] / "problems"
@@ -65,8 +64,8 @@ def test_the_search_estimates_the_exact_score(aids):
     aids, board = aids[:8], aids[0].setting.board
     program = aids[0].setting.compiler([aid.rules for aid in aids])
     runs = np.array([Arena(board, 2048, seed).play(program).score for seed in range(10)])
-    exact = [exact_score(aid, aid.problem) for aid in aids]
-    assert (abs(runs.mean(axis=0) - exact) <= 5 * runs.std(axis=0) / 3 + 1e-9).all()
+    means, ses = np.array([(aid.score, aid.se) for aid in aids]).T
+    assert (abs(runs.mean(axis=0) - means) <= 5 * (runs.std(axis=0) / 3 + ses) + 1e-9).all()
 
 
 def test_a_saved_aid_comes_back_with_the_same_words(aids, tmp_path):

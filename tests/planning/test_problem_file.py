@@ -1,12 +1,13 @@
 import json
 import pickle
+from pathlib import Path
 
 import pytest
 
 import thumbrule
 from bench.random_problems import random_problem
 from thumbrule.cli import main
-from thumbrule.errors import InputError
+from thumbrule.errors import InputError, TooLargeError
 from thumbrule.planning.catalogue import example_names
 from thumbrule.planning.io.saving import problem_to_json
 from thumbrule.planning.simulation import simulate
@@ -192,3 +193,45 @@ def test_a_pickle_is_not_a_saved_strategy(tmp_path):
     (tmp_path / "saved").write_bytes(pickle.dumps({"weights": [1]}))
     with pytest.raises(InputError, match="not a saved strategy"):
         thumbrule.load_strategy(tmp_path / "saved")
+
+
+PROBLEMS = Path(__file__).parents[1] / "problems"
+TWO_NODES = "start: s\nedges: {s: [a, b]}\ndescription: {a: k, b: k}\ndistributions:\n  k: "
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "{values: [-1,000, 2,500]}",
+        "{values: [0,5, 1,5]}",
+        "{values: [1,000]}",
+        "{values: [1, 2], probabilities: [0,5, 0,5]}",
+        "{mean: 1,200, sd: 5}",
+    ],
+)
+def test_a_comma_inside_a_number_is_refused(kind, write):
+    with pytest.raises(InputError, match="line 5: .* could be one number or two"):
+        thumbrule.load(write(TWO_NODES + kind))
+
+
+def test_a_list_without_spaces_is_plain(write):
+    problem = thumbrule.load(write(TWO_NODES + "{values: [-10,0,0.5,100]}"))
+    assert problem.distributions["k"].values == (-10, 0, 0.5, 100)
+
+
+def test_merge_keys_and_a_format_of_1_point_0(write):
+    text = TWO_NODES + "&k {mean: 1, sd: 2}\n  wide: {<<: *k, sd: 9}\nformat: 1.0"
+    wide = thumbrule.load(write(text)).distributions["wide"]
+    assert (wide.mean, wide.sd) == pytest.approx((1, 9))
+
+
+def test_aliases_cannot_blow_a_file_up(write):
+    with pytest.raises(TooLargeError, match="aliases"):
+        thumbrule.load(PROBLEMS / "alias_format.yaml")
+    with pytest.raises(InputError, match="holds itself"):
+        thumbrule.load(write("name: &me [*me]"))
+
+
+def test_what_json_dump_writes_is_read():
+    path = PROBLEMS / "emoji.json"
+    assert thumbrule.load(path) == thumbrule.load(json.loads(path.read_text(encoding="utf-8")))

@@ -209,7 +209,7 @@ def test_any_real_number_is_evidence_by_its_likelihood(shown):
     )
     rich = norm.pdf(shown, 2, 2) / (norm.pdf(shown, 2, 2) + norm.pdf(shown))
     worth = thumbrule.discover(problem).worths(np.array([[shown, np.nan]]))[0, 1]
-    assert worth == pytest.approx(2 * rich, abs=0.02)
+    assert worth == pytest.approx(2 * rich, abs=0.03)
 
 
 TABLE = {

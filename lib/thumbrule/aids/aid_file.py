@@ -3,7 +3,7 @@
 import io
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 from ruamel.yaml import YAML
@@ -15,7 +15,7 @@ from thumbrule.aids.cards.language import Action, Card, Count, Hint, Measure, Pi
 from thumbrule.errors import InputError
 from thumbrule.files import write_whole
 from thumbrule.planning.io.checks import require, validated
-from thumbrule.planning.io.schema import MAX_NODES, Name, Names, Number, Section
+from thumbrule.planning.io.schema import MAX_NODES, Format, Name, Names, Number, Section
 from thumbrule.planning.io.yaml_text import read_yaml
 
 KEY = "thumbrule_aid"  # its value is the format's version
@@ -67,7 +67,7 @@ class HintSection(Section):
 
 
 class AidSection(Section):
-    thumbrule_aid: Literal["1"]
+    thumbrule_aid: Format
     steps: list[StepSection] = Field([], max_length=20)
     take: Names = ["best total"]
     counts: list[CountSection] = Field([CountSection()], max_length=MAX_NODES)

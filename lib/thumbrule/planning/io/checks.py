@@ -33,7 +33,7 @@ def _explained(error: ErrorDetails, within: tuple[str, ...]) -> InputError:
         "dict_type": "Write this as `name: value` pairs.",
         "list_type": "Write this as a list, like [a, b].",
         "string_type": "Give one name here. Quote it if it holds brackets or a colon.",
-        "literal_error": "This format is newer than this release reads. Upgrade thumbrule.",
+        "float_type": "Give one number here.",
     }
     if context.get("ge") == 0:
         return InputError(f"{where}This can't be negative. Give 0 or more.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -52,6 +52,13 @@ def _has_a_place(unit: str) -> str:
     return unit
 
 
+def _known_format(version: float) -> float:
+    if version != 1:
+        cure = "Upgrade thumbrule." if version > 1 else "Write 1."
+        raise ValueError(f"This release reads format 1, and this is {version:g}. {cure}")
+    return version
+
+
 def _fault(text: Any) -> Fault:
     name, faults = " ".join(str(text).lower().replace("_", " ").split()), [f.value for f in Fault]
     if (name := name.replace("a rare bad", "a bad")) not in faults:
@@ -89,6 +96,7 @@ Name = Annotated[str, Field(max_length=200), AfterValidator(_name)]
 Cost = Annotated[float, Field(ge=0), BeforeValidator(_cost)]
 Chance = Annotated[float, Field(ge=0, le=1), BeforeValidator(_number)]
 Unit = Annotated[Name, AfterValidator(_has_a_place)]
+Format = Annotated[Number, AfterValidator(_known_format)]
 Names = Annotated[list[Name], Field(max_length=MAX_NODES), BeforeValidator(_listed)]
 Kinds = Annotated[dict[Name, Name], Field(max_length=MAX_NODES)]
 Chances = Annotated[
@@ -220,7 +228,7 @@ class DoubtSection(Section):
 
 
 class ProblemSection(Section):
-    format: Annotated[Literal["1"], BeforeValidator(str)] = "1"
+    format: Format = 1
     name: Name = "Untitled problem"
     click_cost: NotNegative = 1.0
     click_costs: dict[Name, Cost] = Field({}, max_length=MAX_NODES)
