@@ -10,11 +10,12 @@ from scipy import stats
 
 from thumbrule.studies.unequal import brunner_munzel, welch_james
 
-STUDIES, SLOW_STUDIES = 20_000, 1500
+STUDIES, SLOW_STUDIES = 20_000, 2000
 DESIGNS = [  # each group's size and spread
     [(20, 3), (60, 1)],
     [(10, 2), (30, 1)],
     [(8, 3), (16, 1)],
+    [(6, 3), (18, 1)],
     [(5, 2), (15, 1)],
     [(3, 3), (12, 1)],
     [(8, 3), (16, 2), (30, 1)],

@@ -11,6 +11,7 @@ from statsmodels.stats.oneway import anova_oneway
 
 import thumbrule
 from thumbrule.errors import InputError
+from thumbrule.studies.comparisons import TWO_SIDED
 from thumbrule.studies.own import analyse, analyse_study
 from thumbrule.studies.sample import Sample
 from thumbrule.studies.trials import write_trials
@@ -59,6 +60,7 @@ def test_welch_james_on_all_cells_is_welchs_anova():
 
 def test_small_groups_are_permuted():
     assert brunner_munzel([10, 10, 10], [20, 20, 20, 21])["p_val"].item() == pytest.approx(2 / 35)
+    assert brunner_munzel([1, 2, 3], range(10, 22))["p_val"].item() == 2 / 2**3
     values = np.array([1, 2, 6, 4, 3, 5, 7, 9, 8])
     with np.errstate(divide="ignore"):
         splits = [
@@ -66,7 +68,20 @@ def test_small_groups_are_permuted():
             for i in combinations(range(9), 4)
         ]
     expected = np.mean(np.array(splits) >= splits[0] - 1e-9)
+    assert expected > stats.brunnermunzel(values[:4], values[4:], alternative="less").pvalue
     assert brunner_munzel(values[:4], values[4:], "less")["p_val"].item() == pytest.approx(expected)
+
+
+def test_one_sided_tests_expect_more_points_and_less_regret():
+    sample = one_trial_each(control=[12, 20, 17, 15], robust=[31, 25, 38, 30, 22])
+    sample.trials["regret"] = 40 - sample.trials["score"]
+    both, one = (
+        analyse(sample, tests=TWO_SIDED._replace(one_sided=flag)).tables for flag in (False, True)
+    )
+    for table in "contrasts", "rank_tests":
+        assert one[table]["p"].tolist() == pytest.approx((both[table]["p"] / 2).tolist())
+    eta = both["omnibus"].loc["anova", "effect_size"]
+    assert both["models"]["effect_size"].item() == pytest.approx(eta)
 
 
 def test_a_contrast_is_an_apa_sentence():

@@ -1,6 +1,6 @@
 """The default tests: each person counts once, and groups may differ in size and spread."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 from typing import NamedTuple
@@ -15,10 +15,26 @@ from thumbrule.studies.inference import CannotFit, PairTest, Result, pairs_table
 from thumbrule.studies.tutoring import SMALLEST_GROUP, Analysis, pairs_with_spread
 from thumbrule.studies.unequal import brunner_munzel, welch_james
 
+BETTER_IF_LOWER = ("regret", "seconds")
+
 
 class PairTests(NamedTuple):
-    means: PairTest  # of a later condition against an earlier one
-    ranks: PairTest  # of an earlier condition against a later one
+    """Each test takes two groups and an `alternative`. One-sided, later conditions do better."""
+
+    means: Callable[..., pd.DataFrame]
+    ranks: Callable[..., pd.DataFrame]
+    one_sided: bool = False
+
+    def of_means(self, measure: str) -> PairTest:
+        """A later condition against an earlier one."""
+        return self._sided(self.means, "less" if measure in BETTER_IF_LOWER else "greater")
+
+    def of_ranks(self, measure: str) -> PairTest:
+        """An earlier condition against a later one."""
+        return self._sided(self.ranks, "greater" if measure in BETTER_IF_LOWER else "less")
+
+    def _sided(self, test: Callable[..., pd.DataFrame], side: str) -> PairTest:
+        return partial(test, alternative=side if self.one_sided else "two-sided")
 
 
 TWO_SIDED = PairTests(partial(pg.ttest, correction=True), brunner_munzel)
@@ -27,7 +43,9 @@ TWO_SIDED = PairTests(partial(pg.ttest, correction=True), brunner_munzel)
 def contrasts(analysis: Analysis, tests: PairTests) -> pd.DataFrame:
     people = analysis.people
     parts = {
-        measure: pairs_table(people, measure, pairs_with_spread(people, measure), tests.means)
+        measure: pairs_table(
+            people, measure, pairs_with_spread(people, measure), tests.of_means(measure)
+        )
         for measure in analysis.testable_outcomes
     }
     return pd.concat(parts, names=["measure"])
@@ -36,7 +54,7 @@ def contrasts(analysis: Analysis, tests: PairTests) -> pd.DataFrame:
 def rank_tests(analysis: Analysis, tests: PairTests) -> pd.DataFrame:
     pairs = list(combinations(analysis.conditions, 2))
     parts = {
-        measure: pairs_table(analysis.people, measure, pairs, tests.ranks)
+        measure: pairs_table(analysis.people, measure, pairs, tests.of_ranks(measure))
         for measure in analysis.testable_measures
     }
     return pd.concat(parts, names=["measure"])
@@ -105,7 +123,15 @@ def _factorial(
         if len(rows) and np.linalg.matrix_rank(rows * cells["var"].to_numpy()) == len(rows):
             compares = term if term == "cost" else f"{term} vs {names[0]}"
             heading = compares, "any difference", inference.sizes(people, measure, names)
-            yield term, inference.f_result("Welch-James ANOVA", heading, *welch_james(cells, rows))
+            result = inference.f_result("Welch-James ANOVA", heading, *welch_james(cells, rows))
+            yield term, result._replace(effect_size=_partial_eta_squared(cells, rows))
+
+
+def _partial_eta_squared(cells: pd.DataFrame, contrasts: np.ndarray) -> float:
+    """From the sums of squares, since Welch's degrees of freedom would inflate it."""
+    leads, sizes = contrasts @ cells["mean"].to_numpy(), cells["count"].to_numpy()
+    explained = leads @ np.linalg.solve(contrasts / sizes @ contrasts.T, leads)
+    return float(explained / (explained + cells["var"] @ (sizes - 1)))
 
 
 def learning(analysis: Analysis) -> pd.DataFrame:

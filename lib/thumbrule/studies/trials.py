@@ -131,8 +131,8 @@ def write_trials(path: str | Path, trials: pd.DataFrame) -> None:
     Examples
     --------
     >>> row = {"participant": "a", "condition": "aid", "trial": 1, "score": 3, "clicks": ("north",)}
-    >>> write_trials("trials.csv", pd.DataFrame([row]))
-    >>> read_trials("trials.csv").trials["clicks"].tolist()
+    >>> write_trials("saved.csv", pd.DataFrame([row]))
+    >>> read_trials("saved.csv").trials["clicks"].tolist()
     [('north',)]
     """
     table = trials[[name for name in COLUMNS if name in trials]].assign(format=FORMAT)

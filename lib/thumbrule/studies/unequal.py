@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 PERMUTED_BELOW = 20  # people in the smaller group
+TINY = 5
 PERMUTATIONS = 4999
 
 
@@ -32,17 +33,22 @@ def brunner_munzel(x: ArrayLike, y: ArrayLike, alternative: str = "two-sided") -
     """Whether one group tends to be ahead, as a row in pingouin's manner.
 
     `A` is the chance that y is ahead. Small groups, and those that don't overlap, are permuted
-    (Neubert and Brunner, 2007), and then there are no degrees of freedom.
+    (Neubert and Brunner, 2007), and then there are no degrees of freedom. Either way of finding p
+    can be too bold there, so the larger counts.
     """
     x, y = np.sort(np.asarray(x, float)), np.sort(np.asarray(y, float))
     of_x, of_y = _placements(x, y)
     parts = np.array([part.var(ddof=1) / len(part) for part in (of_x, of_y)])
-    if min(len(x), len(y)) >= PERMUTED_BELOW and parts.any():
-        p = stats.brunnermunzel(x, y, alternative=alternative).pvalue
+    few, many = sorted((len(x), len(y)))
+    p = stats.brunnermunzel(x, y, alternative=alternative).pvalue if parts.any() else 0.0
+    if few >= PERMUTED_BELOW and parts.any():
         dof = parts.sum() ** 2 / (parts**2 / [len(x) - 1, len(y) - 1]).sum()
     else:
         options = {"n_resamples": PERMUTATIONS, "batch": 1000, "alternative": alternative}
-        p, dof = stats.permutation_test((x, y), _lead, rng=0, **options).pvalue, np.nan
+        p, dof = max(p, stats.permutation_test((x, y), _lead, rng=0, **options).pvalue), np.nan
+    if few <= TINY and many >= few + 2:
+        # A few widely spread people all fall on one side of a tight crowd as often as coins agree.
+        p = max(p, 0.5**few * (2 if alternative == "two-sided" else 1))
     row = {"W_val": float(_lead(x, y)), "dof": dof, "alternative": alternative, "p_val": p}
     return pd.DataFrame([row | {"A": of_y.mean()}])
 

@@ -94,11 +94,11 @@ class Stage:
 
         Examples
         --------
-        >>> from thumbrule.settings import Settings
-        >>> class Study(Settings):
-        ...     reports: str
-        >>> Stage("description_studies", "default").settings(Study).reports
-        'data/own/descriptions'
+        >>> from pydantic import BaseModel
+        >>> class Study(BaseModel):
+        ...     exclude_idle: bool
+        >>> Stage("own_study", "default").settings(Study).exclude_idle
+        False
         """
         block = {key: value for key, value in self._link.values().items() if key != "seed"}
         return parse_settings(model, block, f"{self.profile}.{self.name}")

@@ -14,7 +14,7 @@ default:
     columns: {} # your own headings, such as {score: Points}
     baseline: "" # the condition that the others are compared with
     exclude_idle: false # leave out those who make no click on most planning trials
-    as_published: false # the tests of Mehta et al., which assume equal spreads
+    as_published: false # Student's t and other classical tests, which assume equal spreads
     power_group_sizes: [10, 20, 40, 80, 160]
     power_uptakes: [0.1, 0.2, 0.4, 0.8] # mean share of trials on which a taught person follows
     power_trials: 15 # test trials per person
