@@ -92,7 +92,7 @@ def test_equation_3_in_the_words_of_road_trip_and_mortgage(derivations):
     assert Reader(general, road).permitted({}) == ["Northport", "Eastport", "Southport"]
     assert Translator(road)(general).steps[0].startswith("Look up the airport hotels")
     assert "lowest possible price ($20)" in Translator(road)(general).steps[0]
-    assert Translator(mortgage)(general).steps[0].startswith("Click the long-term rates")
+    assert Translator(mortgage)(general).steps[0].startswith("Check A last years, B last years")
 
 
 def test_flowchart_shares_prefixes_and_refuses_what_the_formula_leaves_out():

@@ -40,6 +40,8 @@ PROBLEM = {
         {"probability": 0.3, "nodes": {"東京": "calm", "__proto__": "rough"}},
     ],
     "words": {
+        "story": HOSTILE,
+        "sets": {HOSTILE: {"nodes": ["東京"]}},
         "verb": "survey",
         "item": "island",
         "value": "haul",
@@ -118,7 +120,7 @@ def test_the_keyboard_is_enough(visit, path, tmp_path):
 def test_the_page_speaks_in_the_problems_words_and_names_stay_text(visit, path):
     person = visit(path, "instructions")
     assert "survey any island to see its haul" in person.tab.inner_text("main")
-    assert "Each look costs $0.1." in person.tab.inner_text("main")
+    assert "Each look costs $0.10." in person.tab.inner_text("main")
     person.until(block="test")
     assert person.tab.inner_text("header") == person.tab.title() == PROBLEM["name"]
     assert person.tab.text_content("#cell-0 small") == HOSTILE
@@ -210,3 +212,56 @@ def test_it_works_in_a_notebooks_frame(visit, page, tmp_path):
     person = visit(tmp_path / "notebook.html")
     person.frame = person.tab.frames[1]
     assert len(read_trials(person.finish(tmp_path)).people) == 1
+
+
+def test_a_double_click_or_a_held_key_skips_nothing(visit, path):
+    person = visit(path, "no_help").until(kind="trial")
+    for part in "#choose", "#cell-2":
+        person.press(part)
+    person.tab.focus("#confirm")
+    for _ in range(4):
+        person.tab.keyboard.down("Enter")
+    person.tab.keyboard.up("Enter")
+    assert "Result" in person.tab.inner_text("#prompt")
+    person.tab.dblclick("#next")
+    assert (person.screen["number"], person.tab.locator("#choose").count()) == (2, 1)
+
+
+def test_time_away_is_left_out(visit, path):
+    person = visit(path).until(kind="trial")
+    person.tab.clock.run_for(3000)
+    person.press("#cell-4")
+    person.tab.goto("about:blank")
+    person.tab.clock.set_system_time(86_400)
+    person.tab.goto(path.as_uri())
+    person.tab.clock.run_for(2000)
+    person.do_trial(person.screen)
+    assert person.tab.evaluate("session.rows[0].seconds") == pytest.approx(5, abs=0.1)
+
+
+def test_links_are_read_as_they_were_meant(visit, path):
+    person = visit(path, "Non-robust")
+    assert person.tab.evaluate("session.condition") == "non_robust"
+    codes = []
+    for pid in "x", "y", "x":
+        person.tab.goto(f"{path.as_uri()}?PROLIFIC_PID={pid}?condition=no_help")
+        assert person.tab.evaluate("session.condition") == "no_help"
+        codes.append(person.tab.evaluate("session.code"))
+    assert codes[0] == codes[2] != codes[1]
+
+
+def test_a_rebuilt_page_resumes_or_says_why_not(visit, tutors, tmp_path):
+    def build(**settings):
+        design = Design(["no_help"], **settings)
+        return planning_page(tutors["robust"], design=design).save(tmp_path / "page.html")
+
+    person = visit(build(test_rounds=1)).until(block="test")
+    build(test_rounds=1, closing="Hand it in at https://example.org/form?a=1.")
+    person.tab.reload()
+    assert person.screen["block"] == "test"
+    assert person.until(kind="end").tab.get_attribute("a", "href") == "https://example.org/form?a=1"
+    person.press("#again")
+    person.until(kind="quiz")
+    build(test_rounds=2)
+    person.tab.reload()
+    assert "has changed" in person.tab.inner_text("main")

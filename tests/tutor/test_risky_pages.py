@@ -96,3 +96,14 @@ def test_the_description_study_feeds_the_posterior(visit, tmp_path):
     counts = descriptions.counts(descriptions.analysed(descriptions.read_reports(saved.parent)))
     assert sorted(counts[:, 8]) == [11, 13]
     assert infer(counts[0]).mean.argmax() == 5
+
+
+def test_gambles_can_be_chosen_in_landscape_and_by_a_few_keys(visit, page, tmp_path):
+    tab = visit(page.save(tmp_path / "page.html")).until(kind="trial").tab
+    tab.set_viewport_size({"width": 844, "height": 340})
+    tab.reload()
+    for key in ["Tab", "Tab", "ArrowDown", "ArrowRight", "Enter", "Tab", "Enter"]:
+        tab.keyboard.press(key)
+    box = tab.locator("#gamble-6").bounding_box()
+    tab.mouse.click(box["x"] + 5, box["y"] + 5)
+    assert tab.evaluate("[session.current.clicks, session.current.choice]") == [[5], [6]]

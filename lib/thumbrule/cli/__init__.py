@@ -10,6 +10,7 @@ from typing import Any
 
 from thumbrule.cli import risky
 from thumbrule.cli import tutor as tutor_command
+from thumbrule.cli.pay import add_pay_arguments, pay
 from thumbrule.cli.planning import add_aid_arguments, add_solve_arguments, aid, solve
 from thumbrule.errors import InputError
 
@@ -29,7 +30,8 @@ def init(arguments: argparse.Namespace) -> tuple[Result, str]:
 
 def tutor(arguments: argparse.Namespace) -> tuple[Result, str]:
     result = tutor_command.run(arguments)
-    return result, f"Wrote {result['page']}. Open it in a browser."
+    rehearse = ", with ?rehearse after its address" if arguments.study else ""
+    return result, f"Wrote {result['page']}. Open it in a browser{rehearse}."
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -41,6 +43,7 @@ def build_parser() -> argparse.ArgumentParser:
         (solve, "score the optimal, the robust and the non-robust strategy"),
         (aid, "write instructions that a person can follow"),
         (tutor, "write a page that runs a study with people"),
+        (pay, "list who finished an online study, and their bonuses"),
         (init, "write a working copy of the workflow; never overwrites a file"),
     ):
         command = commands.add_parser(run.__name__, help=about, description=about)
@@ -51,6 +54,7 @@ def build_parser() -> argparse.ArgumentParser:
     risky.add_arguments(named["solve"])
     add_aid_arguments(named["aid"])
     tutor_command.add_arguments(named["tutor"])
+    add_pay_arguments(named["pay"])
     named["init"].add_argument("dir", type=Path, metavar="DIR")
     named["init"].add_argument(
         "--own", action="store_true", help="only your own problem and study, without the papers"

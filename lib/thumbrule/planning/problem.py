@@ -55,6 +55,7 @@ class Problem:
     weights: Mapping[str, float] = field(default_factory=dict, hash=False)
     signals: Mapping[str, str] = field(default_factory=dict, hash=False)
     table: Table | None = None
+    new_world_each_round: bool = False  # in a study; or else a person keeps one world
     doubts: tuple[Doubt, ...] = field(default=(), compare=False)  # where some groups came from
 
     @cached_property

@@ -13,6 +13,7 @@ class Words:
     route: str = "route"
     routes: str = "routes"
     unit: str = "{}"  # how a number is written, such as "${}" or "{}%"
+    story: str = ""  # what a study's participants read first
     # Names for sets of nodes, as (singular, plural, node names).
     sets: tuple[tuple[str, str, tuple[str, ...]], ...] = ()
 

@@ -35,11 +35,16 @@ COLUMNS = {
 }
 
 
-def read_reports(path: str | Path) -> Sample:
-    """Read a table of reports, or a folder of them. Ids become numbers."""
+def report_table(path: str | Path) -> pd.DataFrame:
+    """The rows as they were written, indexed by file and line."""
     table = read_table(Path(path), COLUMNS)
     require_filled(table, ["participant", "stock", "report"])
-    table, repeats = without_repeats(table, ["participant", "stock"])
+    return table
+
+
+def read_reports(path: str | Path) -> Sample:
+    """Read a table of reports, or a folder of them. Ids become numbers."""
+    table, repeats = without_repeats(report_table(path), ["participant", "stock"])
     table = table.sort_values("stock").dropna(axis="columns", how="all")
     return sample_of(table, Dropped("saved twice", trials=repeats))
 
@@ -78,17 +83,19 @@ def repeated(reports: pd.DataFrame) -> pd.Series:
     return _any_report(reports, reports.duplicated(["participant", "report"]))
 
 
+def exclusion_rules(reports: pd.DataFrame) -> dict[str, pd.Series | None]:
+    """Whom each of the four rules leaves out. None for one that lacks its column."""
+    return {
+        "said that the reports were not truthful": untruthful(reports),
+        "a report equals the guess made beforehand": unmoved(reports),
+        "a report only rises or only falls": monotone(reports),
+        "both reports are the same": repeated(reports),
+    }
+
+
 def analysed(sample: Sample) -> Sample:
     """The sample after all four exclusion rules, as far as the table has their columns."""
-    reports = sample.trials
-    return sample.excluding(
-        {
-            "said that the reports were not truthful": untruthful(reports),
-            "a report equals the guess made beforehand": unmoved(reports),
-            "a report only rises or only falls": monotone(reports),
-            "both reports are the same": repeated(reports),
-        }
-    )
+    return sample.excluding(exclusion_rules(sample.trials))
 
 
 def _is_monotone(counts: tuple[float, ...]) -> bool:

@@ -1,6 +1,7 @@
 """A study's design, and the screens that a participant in each condition goes through."""
 
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -21,7 +22,21 @@ Screen = dict[str, Any]
 
 @dataclass(frozen=True)
 class Design:
-    """Each participant draws one of `conditions`. `closing` tells them where to send their file."""
+    """The conditions of a study, and their numbers of rounds.
+
+    Parameters
+    ----------
+    conditions : sequence of str
+        Each participant gets one.
+    training_rounds, test_rounds : int
+    closing : str
+        Tells people where to send their file.
+
+    Examples
+    --------
+    >>> Design(["no_help", "instructions"], test_rounds=8).training_rounds
+    10
+    """
 
     conditions: Sequence[str] = CONDITIONS
     training_rounds: int = 10
@@ -34,6 +49,8 @@ class Design:
         for name in self.conditions:
             if name not in CONDITIONS:
                 raise InputError(f"There is no condition '{name}'. {suggestion(name, CONDITIONS)}")
+        if len(set(self.conditions)) < len(self.conditions):
+            raise InputError("A condition is listed twice. Remove one.")
         for block, rounds in ("training", self.training_rounds), ("test", self.test_rounds):
             if not isinstance(rounds, int) or rounds < 1:
                 raise InputError(f"The number of {block} rounds must be 1 or more, not {rounds}.")
@@ -47,11 +64,10 @@ class Design:
     def scripts(self, rules: Sequence[str], questions: Sequence[Screen]) -> dict[str, list[Screen]]:
         """Each condition's screens. The conditions differ only between the quiz and the test."""
         opening = [
-            text("How it works", *rules),
+            text("How it works", *rules) | {"kind": "rules"},
             text(
                 "Warm-up",
-                f"First, {WARM_UP_ROUNDS} rounds to try the controls. They don't count, and their "
-                "numbers are drawn differently from those of later rounds.",
+                f"First, {WARM_UP_ROUNDS} rounds to try the controls. They don't count.",
             ),
             *_rounds(WARM_UP_ROUNDS, "Warm-up round", kind="trial", block="warm_up"),
             quiz(rules, questions, QUIZ_ATTEMPTS),
@@ -98,6 +114,15 @@ PLANNING = Design()
 RISKY_CHOICE = Design(("no_help", "practice", *TUTORS), training_rounds=5, test_rounds=10)
 
 
+def condition_name(written: str) -> str:
+    """`No-help` is `no_help`."""
+    return re.sub(r"[\s-]+", "_", written.strip().lower())
+
+
+def paragraphs(text: str) -> list[str]:
+    return [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]
+
+
 def _count(rounds: int) -> str:
     return "1 round" if rounds == 1 else f"{rounds} rounds"
 
@@ -106,8 +131,8 @@ def _rounds(count: int, title: str, **screen: str) -> list[Screen]:
     return [screen | {"number": n, "title": f"{title} {n} of {count}"} for n in range(1, count + 1)]
 
 
-def text(title: str, *paragraphs: str) -> Screen:
-    return {"kind": "text", "title": title, "paragraphs": paragraphs}
+def text(title: str, *parts: str) -> Screen:
+    return {"kind": "text", "title": title, "paragraphs": parts}
 
 
 def question(asks: str, right: str, *wrong: str) -> Screen:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,12 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 
 from thumbrule.errors import InputError
-from thumbrule.files import write_whole
+from thumbrule.files import check_replaceable, write_whole
+from thumbrule.tutor.study_file import Bonus, StudyFile
 
 TABLE_FORMAT = 1
+SHARED_SCRIPTS = ("tools.js", "input.js", "session.js", "quiz.js", "ending.js")
+ONLINE_SCRIPTS = ("datapipe.js", "online.js", "rehearsal.js")
 _SIGNATURE = '<meta name="generator" content="thumbrule">'
 
 
@@ -23,19 +26,68 @@ class Page:
 
     study: Mapping[str, Any] = field(repr=False)
     scripts: tuple[str, ...]
+    study_file: StudyFile | None = field(default=None, repr=False)
 
     @property
     def conditions(self) -> list[str]:
         return list(self.study["scripts"])
 
+    def online(self, study_file: StudyFile) -> "Page":
+        """The same study with consent, DataPipe, Prolific's links and a bonus.
+
+        Parameters
+        ----------
+        study_file : StudyFile
+            From `read_study_file`.
+
+        Returns
+        -------
+        Page
+
+        Examples
+        --------
+        >>> from thumbrule.tutor.descriptions import description_page
+        >>> page = description_page().online(StudyFile(consent="May we keep your answers?"))
+        >>> "May we keep" in page.html
+        True
+        """
+        if study_file.conditions and study_file.conditions != self.conditions:
+            raise InputError(
+                f"The study file's conditions are not this page's: {', '.join(self.conditions)}."
+            )
+        if study_file.bonus:
+            self._check_bonus(study_file.bonus)
+        return replace(self, study_file=study_file)
+
+    def _check_bonus(self, bonus: Bonus) -> None:
+        script = self.study["scripts"][self.conditions[0]]
+        rounds = sum(screen.get("block") == "test" for screen in script)
+        if not rounds:
+            raise InputError("bonus: This study has no score. Remove the bonus.")
+        if "benchmark" in self.study and (best := rounds * self.study["benchmark"]) <= bonus.above:
+            raise InputError(
+                f"bonus.above: The best strategy scores {best:.0f} in {rounds} test rounds, so a "
+                f"bonus that begins at {bonus.above:g} pays next to nobody. Give a lower score."
+            )
+
+    @property
+    def _id(self) -> str:
+        """A browser keeps progress under this. Rewording the last screen doesn't change it."""
+        scripts = {name: script[:-1] for name, script in self.study["scripts"].items()}
+        experiment = self.study_file and self.study_file.datapipe
+        played = json.dumps([{**self.study, "scripts": scripts}, experiment])
+        return hashlib.sha256(played.encode()).hexdigest()[:12]
+
     @property
     def html(self) -> str:
-        # A browser keeps progress under this id, so a changed study never resumes an old session.
-        study_id = hashlib.sha256(json.dumps(self.study).encode()).hexdigest()[:12]
         assets = Environment(loader=PackageLoader("thumbrule.tutor", "assets"), autoescape=True)
         assets.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-        study = {**self.study, "id": study_id, "format": TABLE_FORMAT}
-        return assets.get_template("page.html").render(study=study, scripts=self.scripts)
+        study = {**self.study, "id": self._id, "format": TABLE_FORMAT}
+        scripts, origin = [*SHARED_SCRIPTS, *self.scripts], None
+        if self.study_file:
+            study["online"], origin = self.study_file.for_the_script(), self.study_file.origin
+            scripts += ONLINE_SCRIPTS
+        return assets.get_template("page.html").render(study=study, scripts=scripts, origin=origin)
 
     def save(self, path: str | Path) -> Path:
         """Write the page. It replaces an earlier page, but no other file."""
@@ -51,12 +103,10 @@ class Page:
         )
 
 
+def _is_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return _SIGNATURE.encode() in file.read(500)
+
+
 def check_destination(path: str | Path) -> Path:
-    path = Path(path).expanduser()
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: give a file name in a folder that exists.")
-    if path.exists() and path.stat().st_size:
-        with path.open("rb") as file:
-            if _SIGNATURE.encode() not in file.read(500):
-                raise InputError(f"{path} exists and is not a tutor page. Choose another name.")
-    return path
+    return check_replaceable(path, "tutor page", _is_page)

@@ -9,6 +9,7 @@ from thumbrule.errors import InputError, TooLargeError
 from thumbrule.learners.methods import Training, for_risky, train_policy
 from thumbrule.learners.risky import believe
 from thumbrule.parallel import run_jobs
+from thumbrule.planning.amounts import in_unit
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs
 from thumbrule.risky.games import RiskyPolicy, start_games
 from thumbrule.risky.laws import PRIOR
@@ -137,14 +138,18 @@ def _rules_for_the_script(task: Task, rng: np.random.Generator) -> dict[str, Any
     }
 
 
+def _dollars(amount: float) -> str:
+    return in_unit(amount, "${}")
+
+
 def _rules(task: Task) -> list[str]:
     return [
         f"In each round you choose one of {task.gambles} gambles, which are the columns of a "
         f"table. Then one of its {task.events} rows comes up by chance, and you get your gamble's "
         "payoff in that row. Payoffs lie between \N{MINUS SIGN}$100 and $100.",
-        "The first column holds each row's chance of coming up. The chances add up to 100%.",
+        "The column “Chance” holds each row's chance of coming up. The chances add up to 100%.",
         "All chances and payoffs are hidden, and drawn anew in each round. Before you choose, you "
-        f"can look at any cell by selecting it. Each look costs ${task.cost:g}.",
+        f"can look at any cell by selecting it. Each look costs {_dollars(task.cost)}.",
         "Your result is the payoff that you get, less what you paid to look.",
     ]
 
@@ -154,10 +159,10 @@ def _questions(task: Task) -> list[Screen]:
     return [
         question(
             "What does one look cost?",
-            *(f"${c:g}" for c in (cost, 0, 2 * cost or 1, 5 * cost or 5)),
+            *map(_dollars, (cost, 0, 2 * cost or 1, 5 * cost or 5)),
         ),
         question(
-            "What does the first column hold?",
+            "What does the first column of cells hold?",
             "Each row's chance of coming up",
             "The payoffs of the first gamble",
             "The price of each gamble",
@@ -173,8 +178,8 @@ def _questions(task: Task) -> list[Screen]:
             *("20%", "50%", "80%"),
         ),
         question(
-            f"You look three times, and your gamble pays ${payoff:g}. What is your result?",
-            *(f"${s:g}" for s in (payoff - 3 * cost, payoff, payoff - cost, payoff + 3)),
+            f"You look three times, and your gamble pays {_dollars(payoff)}. What is your result?",
+            *map(_dollars, (payoff - 3 * cost, payoff, payoff - cost, payoff + 3)),
         ),
         question(
             "What happens to the table between rounds?", "It is drawn anew", "It stays the same"

@@ -46,7 +46,7 @@ def _step_boxes(writer: Writer, step: Step, own: str, after: str) -> list[_Pendi
     if step.leader:
         none_left = f"Is there one to {verb}? That is {say.next_on_route(step)}."
         boxes += [_Pending(f"{own} again", sentence(f"find {say.leader()}"))]
-        boxes += [_Pending("", none_left, "no", after), _Pending("", sentence(f"{verb} it"))]
+        boxes += [_Pending("", none_left, "no", after), _Pending("", sentence(f"{verb} that one"))]
         return [*boxes, *during, _Pending("", "Go back.", "always", f"{own} again")]
     group = say.branch if step.each else "list"
     if step.each:
@@ -65,7 +65,7 @@ def _step_boxes(writer: Writer, step: Step, own: str, after: str) -> list[_Pendi
     else:
         boxes.append(_Pending(f"{own} again", sentence(f"turn to {what}")))
         boxes.append(_Pending("", say.trailing(step).question, "yes", f"{own} more"))
-        boxes.append(_Pending("", sentence(f"{verb} it")))
+        boxes.append(_Pending("", sentence(f"{verb} that one")))
     more = f"Is there more to {verb} {'for' if step.each else 'in'} this {group}?"
     boxes += [*during, _Pending(f"{own} more", more, "yes", f"{own} again"), *at_end]
     if several:

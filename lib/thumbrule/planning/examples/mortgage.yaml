@@ -1,7 +1,8 @@
 # Becker et al.'s Mortgage task: three plans, three periods, three free looks.
 # One plan's rate rises (0.5, 1.5, 2.5%), one's stays at 1%, and one's falls; any order is as likely.
 # Each normal rate (SD 0.2, or 0.1 if flat) becomes three points with its mean and variance, and is
-# multiplied by its period's length: 1, 5 and 25 years. Costs are negative.
+# multiplied by its period's length: 1, 5 and 25 years. That is the interest on $100k, in thousands.
+# Costs are negative.
 name: Mortgage
 click_cost: 0
 max_clicks: 3
@@ -53,13 +54,14 @@ worlds:
   - probability: 1/6
     nodes: {A first year: falling 1, A middle years: falling 2, A last years: falling 3,
             C first year: rising 1, C middle years: rising 2, C last years: rising 3}
+new_world_each_round: true
 words:
-  verb: click
-  item: rate
+  story: >-
+    You are borrowing $100k to buy a home, and the bank offers plans A, B and C. Each charges
+    interest in three periods: the first year, 5 middle years and the 25 last years. One plan's rate
+    rises over time, one's stays level, and one's falls.
+  verb: check
+  item: period
   value: interest charge
   route: plan
-  unit: "{}%"
-  sets:
-    short-term rate: {nodes: [A first year, B first year, C first year]}
-    medium-term rate: {nodes: [A middle years, B middle years, C middle years]}
-    long-term rate: {nodes: [A last years, B last years, C last years]}
+  unit: ${}k

@@ -32,7 +32,11 @@ worlds:
   - {probability: 1/3, nodes: {Northport: cheap}}
   - {probability: 1/3, nodes: {Eastport: cheap}}
   - {probability: 1/3, nodes: {Southport: cheap}}
+new_world_each_round: true
 words:
+  story: >-
+    You are driving from Wolfville to an airport, and stay one night in each town on the way and one
+    at the airport. Airport hotels are expensive, but on every trip one of the three costs only $20.
   verb: look up
   item: hotel
   value: price

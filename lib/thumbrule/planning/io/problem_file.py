@@ -48,6 +48,7 @@ def parse_problem(content: Any) -> Problem:
         weights=expanded.weights,
         signals=signals,
         table=expanded.table,
+        new_world_each_round=file.new_world_each_round,
     )
     if file.bias:
         groups = [expanded.nodes("bias.groups", names) for names in file.bias.groups]
@@ -179,5 +180,6 @@ def _words(file: schema.ProblemSection, nodes: Collection[str]) -> Words:
         route=route,
         routes=w.routes or plural(route),
         unit=w.unit,
+        story=w.story,
         sets=tuple((name, s.plural or plural(name), tuple(s.nodes)) for name, s in w.sets.items()),
     )

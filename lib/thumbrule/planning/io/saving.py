@@ -29,6 +29,7 @@ def problem_to_json(problem: Problem) -> dict[str, Any]:
         "weights": problem.weights,
         "signals": problem.signals,
         "table": problem.table,
+        "new_world_each_round": problem.new_world_each_round,
     }
 
 
@@ -40,7 +41,7 @@ def _frozen(value: Any) -> Any:
 
 
 def problem_from_json(content: dict[str, Any]) -> Problem:
-    """Files of release 0.1.0 lack `click_costs`, `weights`, `signals` and `table`."""
+    """Files of release 0.1.0 lack the keys that have a default here."""
     saved = _frozen(content)
     names = [*saved["description"], saved["start"]]
     sets = tuple((name, s["plural"], s["nodes"]) for name, s in saved["words"]["sets"].items())
@@ -60,4 +61,5 @@ def problem_from_json(content: dict[str, Any]) -> Problem:
         weights=saved.get("weights", {}),
         signals=saved.get("signals", {}),
         table=Table(options, tuple(Column(*column) for column in columns)) if options else None,
+        new_world_each_round=saved.get("new_world_each_round", False),
     )

@@ -189,6 +189,7 @@ class WordsSection(Section):
     route: Name | None = None
     routes: Name | None = None
     unit: Unit = "{}"
+    story: str = Field("", max_length=5_000)
     sets: dict[Name, SetSection] = Field(default={}, max_length=MAX_NODES)
 
 
@@ -243,6 +244,7 @@ class ProblemSection(Section):
     bias: BiasSection | None = None
     worlds: list[WorldSection] | None = Field(None, min_length=1, max_length=MAX_WORLDS)
     doubts: list[DoubtSection] = Field([], max_length=MAX_DOUBTS)
+    new_world_each_round: bool = False
     words: WordsSection = WordsSection()
 
     @model_validator(mode="after")

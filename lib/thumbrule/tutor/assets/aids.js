@@ -1,35 +1,44 @@
-// The advice of the conditions `flowchart` and `instructions`.
+// One aid in two formats: the conditions `instructions` and `flowchart`.
 
-function chartBox({ text, leaves_on, target, outcome }) {
-  const exit = outcome || `go to ${target}`;
-  const onward = leaves_on === "yes" ? "no" : "yes";
+const boxNumber = (number) => el("span", { class: "number" }, String(number));
+
+/** Where a question's other answer leads: to an outcome, or to a numbered box. */
+function sideExit({ leaves_on, target, outcome }) {
+  const end = outcome
+    ? el("span", { class: "box outcome" }, outcome)
+    : el("span", { class: "jump" }, "go to ", boxNumber(target));
+  return el("div", { class: "exit" }, el("i", {}, leaves_on), end);
+}
+
+function chartBox(box, index, boxes) {
+  const asks = ["yes", "no"].includes(box.leaves_on);
+  const loops = box.leaves_on === "always";
+  const isLast = index === boxes.length - 1;
+  const looks = ["box", asks && "question", isLast && "outcome"].filter(Boolean).join(" ");
+  const text = loops ? ["Go back to ", boxNumber(box.target)] : box.text;
+  const otherAnswer = box.leaves_on === "yes" ? "no" : "yes";
   return el(
     "li",
     {},
-    el("div", { class: "box" }, leaves_on === "always" ? `Go back to ${target}.` : text),
-    ["yes", "no"].includes(leaves_on) && el("i", {}, `${leaves_on} → ${exit}; ${onward} ↓`),
+    el("div", { class: looks }, boxNumber(index + 1), el("span", { class: "says" }, text)),
+    asks && sideExit(box),
+    !isLast && el("div", { class: loops ? "gap" : "onward" }, asks && el("i", {}, otherAnswer)),
   );
 }
 
-function drawAid(name) {
-  const { steps, boxes, notes, table } = study.aids[name];
-  const items = boxes ? boxes.map(chartBox) : steps.map((step) => el("li", {}, step));
-  const row = (cells, index) => el("tr", {}, cells.map((cell) => el(index ? "td" : "th", {}, cell)));
+function drawAid(format) {
+  const { steps, boxes, notes, table } = study.aid;
+  const items = format === "flowchart" ? boxes.map(chartBox) : steps.map((s) => el("li", {}, s));
   return el(
     "aside",
-    { id: "aid", "aria-label": "Advice" },
-    el("ol", {}, items),
+    { "aria-label": "Advice" },
+    el("ol", { class: format }, items),
     paragraphs(notes),
-    table.length > 0 && el("table", {}, table.map(row)),
+    table.length > 0 && textTable(table),
   );
 }
 
-let aidBesideBoard; // made once, so that it keeps its scroll position
-
-function withAid(name, playArea) {
-  aidBesideBoard ??= drawAid(name);
-  return el("div", { class: "aided" }, aidBesideBoard, playArea);
-}
+const aidPane = (format) => pane("aid", { tabindex: 0 }, drawAid(format));
 
 screens.advice = (screen) => [
   paragraphs(screen.paragraphs),

@@ -15,6 +15,7 @@ function drawWorld() {
   }));
 }
 
+const REQUIRED_COLUMNS = ["stock", "report"];
 const tableRows = () =>
   session.world.map(({ name, law, returns, chosenOn, prior, report }) => ({
     stock: name,
@@ -78,6 +79,7 @@ screens.form = ({ stock, column, asks }) => {
       placeholder: 0,
       value: counts[bin] || "",
       oninput,
+      onwheel: ({ target }) => target.blur(), // or scrolling the page would change the number
     });
     const last = binStart(bin + 1) - (bin < BINS - 1 ? 1 : 0);
     return el("label", {}, `${signed(binStart(bin))} to ${signed(last)}`, input);

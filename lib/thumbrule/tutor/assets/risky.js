@@ -40,7 +40,7 @@ function board(round, { look, choose, numbered }) {
         chosen: round.finished ? shown : gamble === chosen,
       });
     });
-    return el("tr", {}, cell(event), payoffs);
+    return el("tr", {}, el("th", { scope: "row" }, String(event + 1)), cell(event), payoffs);
   });
   return el(
     "table",
@@ -48,6 +48,7 @@ function board(round, { look, choose, numbered }) {
     el(
       "tr",
       {},
+      el("th", { rowspan: 2, class: "row" }, "Row"),
       el("th", { rowspan: 2 }, "Chance"),
       el("th", { colspan: gambles }, "Payoff of gamble"),
     ),
@@ -82,6 +83,8 @@ const task = {
       : `Gamble ${Math.floor(cell / events)}, row ${(cell % events) + 1}`,
   text: (round, cell) =>
     cell < events ? amount(100 * round.values[cell], "{}%") : amount(round.values[cell], "{}"),
+  cost: () => study.clickCost,
+  startChoosing: () => document.getElementById("board").scrollTo(0, 0), // the numbers are on top
   isComplete: (choice) => choice.length === 1,
   payoff: (round) => round.values[payoffCell(round.choice[0], round.event)],
   story: (round) => `Row ${round.event + 1} came up, so gamble ${round.choice[0] + 1} pays`,

@@ -3,17 +3,47 @@
 // A round is its cells' `values`, the cells in `clicks`, and a `choice`. The task's file says what
 // those mean: drawRound, demonstrations, board, isComplete, payoff and columns.
 
+const LONGEST_PAUSE = 120; // seconds between two actions; whoever takes longer is away
+const REQUIRED_COLUMNS = ["condition", "trial", "score"];
 let playback;
+let lastAction = Date.now();
 
 const tableRows = () => session.rows;
-const spent = (round) => round.clicks.length * study.clickCost;
+const spent = (round) => sum(round.clicks.map(task.cost));
 const scoreOf = (round) => tidy(task.payoff(round) - spent(round));
-const asShown = (value) => amount(study.showsCosts ? -value : value);
+const asShown = (points) => amount(study.showsCosts ? -points : points);
+const testTotal = () => sum(session.rows.filter((r) => r.block === "test").map((r) => r.score));
+const CLICKABLE = study.cells.filter((_, cell) => task.cost(cell) !== null).length;
+
+/** Add the time since the last action to the round in play. */
+function countTime() {
+  const round = session?.current;
+  const pause = Math.min((Date.now() - lastAction) / 1000, LONGEST_PAUSE);
+  if (round?.values && !round.finished) round.seconds += Math.max(pause, 0);
+  lastAction = Date.now();
+}
+
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden && session?.current.values) {
+    countTime();
+    store();
+  }
+  lastAction = Date.now();
+});
+
+function showRules() {
+  const close = button("close", "Close", () => dialog.close(), { class: "primary" });
+  const [rules] = script();
+  const title = el("h2", { tabindex: -1, autofocus: true }, rules.title);
+  const dialog = el("dialog", { onclose: () => dialog.remove() }, title, briefing(rules), close);
+  document.body.append(dialog);
+  dialog.showModal();
+}
 
 function tally(round, total) {
-  const limited = study.clickLimit < study.cells.length ? ` of ${study.clickLimit}` : "";
+  const limited = study.clickLimit < CLICKABLE ? ` of ${study.clickLimit}` : "";
   const items = [`Looks: ${round.clicks.length}${limited}`];
-  if (study.clickCost) items.push(`Paid: ${amount(spent(round))}`);
+  if (study.clickCost !== 0) items.push(`Paid: ${amount(spent(round))}`);
   if (total !== undefined) items.push(`All rounds: ${asShown(total)}`);
   return el(
     "p",
@@ -31,12 +61,14 @@ function resultText(round) {
 const sayValue = (round, cell) => announce(`${task.name(cell)}: ${task.text(round, cell)}`);
 
 function look(round, cell) {
+  countTime();
   round.clicks.push(cell);
   sayValue(round, cell);
   show();
 }
 
 function finish(round, { block, number }) {
+  countTime();
   round.finished = true;
   session.rows.push({
     condition: session.condition,
@@ -48,7 +80,7 @@ function finish(round, { block, number }) {
     clicks: round.clicks.map((cell) => study.cells[cell]),
     ...task.columns(round),
     values: Object.fromEntries(study.cells.map((name, cell) => [name, round.values[cell]])),
-    seconds: (Date.now() - round.started) / 1000,
+    seconds: tidy(round.seconds),
   });
   announce(resultText(round));
   show("next");
@@ -57,8 +89,10 @@ function finish(round, { block, number }) {
 /** Each phase's prompt, buttons, and what selecting a part of the board does. */
 function phase(round, screen) {
   const change = (changes, focusId) => () => {
+    countTime();
     Object.assign(round, changes);
     show(focusId);
+    if (changes.choosing) task.startChoosing?.();
   };
   if (round.finished) return { prompt: resultText(round), buttons: [nextButton()] };
   if (round.choosing) {
@@ -73,43 +107,38 @@ function phase(round, screen) {
     };
   }
   const mayLook = round.clicks.length < study.clickLimit;
+  const isOpen = (cell) => task.cost(cell) !== null && !round.clicks.includes(cell);
   const startChoosing = change({ choosing: true }, "prompt");
   return {
     prompt: mayLook ? study.prompts.look : "You have no looks left.",
-    look: (cell) => mayLook && !round.clicks.includes(cell) && (() => look(round, cell)),
+    look: (cell) => mayLook && isOpen(cell) && (() => look(round, cell)),
     buttons: [button("choose", study.prompts.choose, startChoosing, { class: "primary" })],
   };
 }
 
+/** The parts of a round's screen. Each has a place of its own, so that none covers another. */
 function playArea(round, { prompt, buttons, ...actions }, total) {
   const message = el(
     "p",
     { id: "prompt", tabindex: -1, class: round.finished && "result" },
     prompt,
   );
-  return el(
-    "section",
-    {},
+  return [
+    button("rules", "Rules", showRules),
     el("div", { class: "status" }, tally(round, total), message),
-    el("div", { id: "board", class: "scrolls" }, task.board(round, actions)),
+    pane("board", { onkeydown: moveFocus }, task.board(round, actions)),
     controls(...buttons),
-  );
+  ];
 }
 
 screens.trial = (screen) => {
   if (!session.current.values) {
-    session.current = {
-      ...task.drawRound(screen.block),
-      clicks: [],
-      choice: [],
-      started: Date.now(),
-    };
+    session.current = { ...task.drawRound(screen.block), clicks: [], choice: [], seconds: 0 };
+    lastAction = Date.now();
   }
   const round = session.current;
-  const tests = session.rows.filter((row) => row.block === "test");
-  const total = screen.block === "test" ? sum(tests.map((row) => row.score)) : undefined;
-  const area = playArea(round, phase(round, screen), total);
-  return [screen.aid ? withAid(screen.aid, area) : area];
+  const total = screen.block === "test" ? testTotal() : undefined;
+  return [screen.aid && aidPane(screen.aid), ...playArea(round, phase(round, screen), total)];
 };
 
 /** The tutor's round as far as it has been shown: a click per tick, and then the choice. */
@@ -152,25 +181,29 @@ screens.demonstration = ({ number }) => {
     button("replay", "Replay", round.finished && replay),
   ];
   const prompt = round.finished ? resultText(round) : "The tutor is looking…";
-  return [playArea(round, { prompt, buttons, numbered: true })];
+  return playArea(round, { prompt, buttons, numbered: true });
 };
 
 /** A cell of either task's board. `extra` is shown above the value. */
 function cellButton(round, cell, { action, shown, chosen, numbered, extra, says = "", style }) {
-  const turn = round.clicks.indexOf(cell);
+  const [turn, cost] = [round.clicks.indexOf(cell), task.cost(cell)];
   const text = turn >= 0 || shown ? task.text(round, cell) : "";
   const latest = numbered && !round.finished && turn >= 0 && turn === round.clicks.length - 1;
-  const looks = { cell: true, seen: turn >= 0, chosen, latest, loss: text.startsWith("−") };
+  const locked = cost === null;
+  const looks = { cell: true, seen: turn >= 0, chosen, latest, locked, loss: text.startsWith("−") };
+  const price = !text && !locked && study.clickCost === null && amount(cost);
   const content = [
     extra,
-    el("b", {}, text || "?"),
+    el("b", {}, text || (locked ? "–" : "?"), price && el("i", {}, `pay ${price}`)),
     numbered && turn >= 0 && el("span", { class: "turn" }, String(turn + 1)),
   ];
-  return button(`cell-${cell}`, content, action, {
+  const state = [text || "hidden", locked && "can't be looked at", price && `a look costs ${price}`];
+  const label = [...state, chosen && "chosen"].filter(Boolean).join(", ");
+  return button(`cell-${cell}`, content.flat(), action, {
     class: Object.keys(looks)
       .filter((name) => looks[name])
       .join(" "),
-    "aria-label": `${task.name(cell)}: ${text || "hidden"}${chosen ? ", chosen" : ""}${says}`,
+    "aria-label": `${task.name(cell)}: ${label}${says}`,
     style,
   });
 }

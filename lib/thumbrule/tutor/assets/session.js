@@ -4,18 +4,49 @@
 // function from its entry in the script to elements. All that it remembers is in `session.current`.
 
 const screens = {};
-const asked = new URLSearchParams(location.search).get("condition");
-const storageKey = `thumbrule ${study.id} ${asked ?? ""}`;
+const CONDITIONS = Object.keys(study.scripts);
+// Pasted links often have a second "?" where "&" belongs.
+const query = new Map(
+  [...new URLSearchParams(location.search.replaceAll("?", "&"))].map(([name, value]) => [
+    name.toLowerCase(),
+    value.trim(),
+  ]),
+);
+const asked =
+  query
+    .get("condition")
+    ?.toLowerCase()
+    .replace(/[\s-]+/g, "_") || null;
+const rehearsing = Boolean(study.online) && query.has("rehearse");
+const person = JSON.stringify([fromLink("prolific_pid"), asked, rehearsing]);
+const storageKey = `thumbrule ${study.id} ${person}`;
+const unfinishedKey = `thumbrule ${location.pathname} ${person}`; // holds the id of the study begun
 let session;
 
 const script = () => study.scripts[session.condition];
+const currentScreen = () => (study.online && screenBeforeScript()) || script()[session.step];
 
-function newSession() {
+/** A placeholder that Prolific has not filled in is no id. */
+function fromLink(name) {
+  const value = query.get(name) ?? "";
+  return value.startsWith("{") ? "" : plainId(value);
+}
+
+/** Without what could end a spreadsheet's cell, and start a formula in the next. */
+function plainId(text) {
+  return text.replace(/[;\s]+/g, " ").trim().slice(0, 100);
+}
+
+function randomCode() {
   const letters = "BCDFGHJKLMNPQRSTVWXZ"; // no vowels, so no words; no digits, so no numbers
   const draws = crypto.getRandomValues(new Uint32Array(10));
+  return [...draws].map((draw) => letters[draw % letters.length]).join("");
+}
+
+function newSession() {
   return {
-    code: [...draws].map((draw) => letters[draw % letters.length]).join(""),
-    condition: asked ?? pick(Object.keys(study.scripts)),
+    code: randomCode(),
+    condition: study.online ? null : (asked ?? pick(CONDITIONS)), // online, consent comes first
     world: drawWorld(),
     step: 0,
     current: {},
@@ -33,15 +64,28 @@ function withStorage(use) {
   }
 }
 
-const storedSession = () => JSON.parse(withStorage((storage) => storage.getItem(storageKey)));
+const stored = (key) => withStorage((storage) => storage.getItem(key));
+
+function store() {
+  if (rehearsing) return; // so that it can be played again
+  withStorage((storage) => {
+    storage.setItem(storageKey, JSON.stringify(session));
+    if (session.step > 0 && currentScreen().kind !== "end") storage.setItem(unfinishedKey, study.id);
+    else storage.removeItem(unfinishedKey);
+  });
+}
 
 function resume() {
-  if (asked !== null && !Object.hasOwn(study.scripts, asked)) {
-    const known = Object.keys(study.scripts).join(", ");
-    document.querySelector("main").textContent = `This page's conditions are: ${known}.`;
+  if (asked !== null && !CONDITIONS.includes(asked)) {
+    document.querySelector("main").textContent =
+      `This link asks for the condition “${asked}”, which the study does not have. Please tell ` +
+      `the person who runs it. Its conditions are: ${CONDITIONS.join(", ")}.`;
     return;
   }
-  session = storedSession() ?? newSession();
+  session = JSON.parse(stored(storageKey)) ?? {
+    ...newSession(),
+    restarted: stored(unfinishedKey) !== null,
+  };
   show("title");
   // A second tab follows the first, so that it cannot overwrite it with older progress.
   addEventListener("storage", ({ key, newValue }) => {
@@ -49,22 +93,31 @@ function resume() {
     session = JSON.parse(newValue);
     draw("title");
   });
-}
-
-function store() {
-  withStorage((storage) => storage.setItem(storageKey, JSON.stringify(session)));
+  addEventListener("resize", () => document.getElementById("board") && draw());
 }
 
 /** Draw the current screen, and put the focus on the element with this id. */
 function draw(focusId = document.activeElement.id) {
-  const screen = script()[session.step];
+  const screen = currentScreen();
   const main = document.querySelector("main");
-  const scrolled = [...main.querySelectorAll(".scrolls")].map((box) => [box.id, box.scrollLeft]);
+  const scrolled = [...main.querySelectorAll(".scrolls")].map((box) => [
+    box.id,
+    { left: box.scrollLeft, top: box.scrollTop },
+  ]);
   const title = el("h1", { id: "title", tabindex: -1 }, screen.title);
-  main.replaceChildren(title, ...screens[screen.kind](screen).flat().filter(Boolean));
-  for (const [id, left] of scrolled) document.getElementById(id)?.scrollTo(left, 0);
-  document.querySelector("progress").value = session.step / (script().length - 1);
+  const notice =
+    session.restarted &&
+    session.step === 0 &&
+    el("p", { class: "wrong" }, "The study has changed since you began, so it starts again.");
+  const parts = [title, notice, ...screens[screen.kind](screen)];
+  main.replaceChildren(...parts.flat(2).filter(Boolean));
+  main.classList.toggle("aided", Boolean(screen.aid));
+  document.body.classList.toggle("playing", Boolean(main.querySelector("#board")));
+  for (const [id, place] of scrolled) document.getElementById(id)?.scrollTo(place);
+  main.querySelectorAll(".scrolls").forEach(signalMore);
+  document.querySelector("progress").value = session.step && session.step / (script().length - 1);
   (document.getElementById(focusId) ?? title).focus({ preventScroll: true });
+  keepOneTabStop();
 }
 
 function show(focusId) {
@@ -74,121 +127,34 @@ function show(focusId) {
 
 function goTo(step) {
   Object.assign(session, { step, current: {} });
+  for (const box of document.querySelectorAll(".scrolls")) box.scrollTo(0, 0);
   show("title");
   scrollTo(0, 0);
-  if (step === script().length - 1) saveTable();
+  if (step === script().length - 1 && !study.online?.experiment && !rehearsing) saveTable();
 }
 
 const next = () => goTo(session.step + 1);
+const nextButton = () => button("next", "Continue", next, { class: "primary" });
 
-function nextButton() {
-  // The second half of a double click on the button that stood here would skip a result.
-  return button("next", "Continue", ({ detail }) => detail === 2 || next(), { class: "primary" });
-}
-
-function table() {
-  const { code, answers } = session;
-  return csv(
-    tableRows().map((row) => ({ participant: code, ...row, ...answers, format: study.format })),
-  );
-}
-
-const saveTable = () => download(`${session.code}.csv`, table());
+/** The instructions, which are the same in every condition. */
+const briefing = (screen) =>
+  [
+    paragraphs(screen.paragraphs),
+    study.facts && textTable(study.facts),
+    study.online?.bonus && paragraphs([bonusRule()]),
+  ].flat();
 
 screens.text = (screen) => [paragraphs(screen.paragraphs), controls(nextButton())];
-
-function quizQuestion({ asks, options }, number) {
-  const { chosen, wrong } = session.current;
-  const choices = options.map((option, index) => {
-    const onchange = () => {
-      chosen[number] = index;
-      store();
-    };
-    const checked = chosen[number] === index;
-    const radio = el("input", {
-      type: "radio",
-      name: `q${number}`,
-      required: true,
-      checked,
-      onchange,
-    });
-    return el("label", {}, radio, option);
-  });
-  const remark = wrong.includes(number) && el("p", { class: "wrong" }, "That was not right.");
-  return el("fieldset", {}, el("legend", {}, asks), remark, choices);
-}
-
-function markQuiz({ questions, attempts }) {
-  const quiz = session.current;
-  quiz.wrong = range(questions.length).filter((n) => quiz.chosen[n] !== questions[n].answer);
-  if (!quiz.wrong.length) return next();
-  if (++quiz.failures === attempts) {
-    session.failedQuiz = true;
-    return goTo(script().length - 1);
-  }
-  // Wrong answers are cleared, so that pressing the button twice does not use up two attempts.
-  for (const number of quiz.wrong) quiz.chosen[number] = null;
-  show("verdict");
-  scrollTo(0, 0);
-}
-
-screens.quiz = (screen) => {
-  session.current = { chosen: [], wrong: [], failures: 0, ...session.current };
-  const { failures } = session.current;
-  const left = screen.attempts ? ` Attempts left: ${screen.attempts - failures}.` : "";
-  const verdict = failures
-    ? `Please correct the marked answers.${left}`
-    : `All answers must be right.${left}`;
-  const onsubmit = (event) => {
-    event.preventDefault();
-    markQuiz(screen);
-  };
-  const submit = el("button", { id: "next", class: "primary" }, "Check my answers");
-  return [
-    el("p", { id: "verdict", tabindex: -1, class: failures > 0 && "wrong" }, verdict),
-    el(
-      "details",
-      {},
-      el("summary", {}, "Read the instructions again"),
-      paragraphs(screen.paragraphs),
-    ),
-    el("form", { onsubmit }, screen.questions.map(quizQuestion), controls(submit)),
-  ];
-};
+screens.rules = (screen) => [briefing(screen), controls(nextButton())];
 
 screens.yesOrNo = ({ asks, column }) => {
   const answer = (value) => () => {
     session.answers[column] = value;
     next();
   };
+  const reward = study.online ? "pay" : "completion code";
   return [
-    paragraphs([asks, "Your completion code is the same either way."]),
+    paragraphs([asks, `Your ${reward} is the same either way.`]),
     controls(button("yes", "Yes", answer(true)), button("no", "No", answer(false))),
   ];
 };
-
-function startAgain() {
-  saveTable(); // once more, so that clearing it from the browser loses nothing
-  session = newSession();
-  goTo(0);
-}
-
-screens.end = ({ closing }) => [
-  session.failedQuiz && el("p", {}, "The quiz was not passed, so the study ends here."),
-  el("p", {}, "Your completion code is"),
-  el("p", { id: "code" }, session.code),
-  paragraphs([`Your answers are in the file ${session.code}.csv, among your downloads.`, closing]),
-  controls(button("save", "Save the file again", saveTable, { class: "primary" })),
-  el(
-    "details",
-    {},
-    el("summary", {}, "No file? Copy your answers from here"),
-    el("textarea", { readonly: true, rows: 6, "aria-label": "Your answers" }, table()),
-  ),
-  el(
-    "details",
-    {},
-    el("summary", {}, "For the experimenter"),
-    controls(button("again", "Start the next participant", startAgain)),
-  ),
-];

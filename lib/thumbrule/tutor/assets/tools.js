@@ -8,7 +8,7 @@ function el(tag, attributes = {}, ...children) {
     : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== false && value !== undefined) element.setAttribute(name, value);
+    else if (value !== false && value != null) element.setAttribute(name, value);
   }
   for (const child of children.flat()) if (child) element.append(child);
   return element;
@@ -20,7 +20,26 @@ function button(id, content, action, attributes = {}) {
   return el("button", { id, type: "button", ...behaviour, ...attributes }, content);
 }
 
-const paragraphs = (texts) => texts.map((text) => el("p", {}, text));
+/** Text in which each web address is a link. It opens beside the study, which stays open. */
+function linked(text) {
+  const parts = text.split(/(https?:\/\/[^\s<>"“”]*[^\s<>"“”.,;:!?)'])/);
+  const link = (href) => el("a", { href, target: "_blank", rel: "noopener noreferrer" }, href);
+  return parts.map((part, index) => (index % 2 ? link(part) : part));
+}
+
+/** A table of text, whose first row is its header. */
+function textTable([header, ...rows]) {
+  const row = (tag, cells) =>
+    el(
+      "tr",
+      {},
+      cells.map((cell) => el(tag, {}, cell)),
+    );
+  const body = rows.map((cells) => row("td", cells));
+  return el("table", { class: "text" }, row("th", header), body);
+}
+
+const paragraphs = (texts) => texts.filter(Boolean).map((text) => el("p", {}, linked(text)));
 const controls = (...buttons) => el("div", { class: "controls" }, buttons);
 const announce = (text) => (document.getElementById("announcer").textContent = text);
 
@@ -29,7 +48,9 @@ const range = (length) => [...Array(length).keys()];
 const tidy = (number) => Number(number.toFixed(9)); // 0.1 + 0.2 is 0.3
 
 function amount(number, unit = study.unit) {
-  return (tidy(number) < 0 ? "−" : "") + unit.split("{}").join(Math.abs(tidy(number)));
+  const size = String(Math.abs(tidy(number)));
+  const lacksCents = /^[$£€].*\{\}$/.test(unit) && /\.\d$/.test(size);
+  return (tidy(number) < 0 ? "−" : "") + unit.split("{}").join(lacksCents ? `${size}0` : size);
 }
 
 const pick = (items) => items[Math.floor(Math.random() * items.length)];
@@ -49,10 +70,13 @@ function drawIndex(weights) {
 /** A payoff from a law over bins, uniform within its bin. */
 const drawPayoff = (law) => study.bins.lowest + study.bins.width * (drawIndex(law) + Math.random());
 
+// Some spreadsheets start a cell at any semicolon, and would run a formula after it.
+const asJson = (value) => JSON.stringify(value).replaceAll(";", "\\u003b");
+
 function csvCell(value) {
-  if (value === undefined) return "";
+  if (value == null) return "";
   if (typeof value !== "string" && typeof value !== "object") return String(value);
-  const text = typeof value === "object" ? JSON.stringify(value) : value;
+  const text = typeof value === "object" ? asJson(value) : value;
   const safe = /^[=+\-@\t\r]/.test(text) ? `'${text}` : text; // or a spreadsheet would run it
   return `"${safe.replaceAll('"', '""')}"`;
 }
