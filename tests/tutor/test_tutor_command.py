@@ -106,7 +106,7 @@ def test_a_slip_in_a_study_file_is_named(tutor, tmp_path, lines, message):
         ("increasing --aid problem.yaml", "not an aid"),
         ("increasing --conditions robust,robust", "listed twice"),
         ("risky --aid problem.yaml", "--aid does not apply"),
-        ("risky", "could not all be fetched"),
+        ("risky", "could not be fetched"),
     ],
 )
 def test_bad_input_is_named_and_nothing_is_written(tutor, tmp_path, monkeypatch, line, message):

@@ -189,7 +189,7 @@ class WordsSection(Section):
     route: Name | None = None
     routes: Name | None = None
     unit: Unit = "{}"
-    story: str = Field("", max_length=5_000)
+    story: str = Field(default="", max_length=5_000)
     sets: dict[Name, SetSection] = Field(default={}, max_length=MAX_NODES)
 
 
