@@ -111,8 +111,8 @@ def published_descriptions() -> dict[str, Any]:
     paths = [path for name in names if isinstance(path := fetched[name], Path)]
     if len(paths) < len(names):
         raise InputError(
-            f"The paper's descriptions could not be fetched in full: {progress_of(fetched)}. Run this "
-            "again to fetch the rest, give your own with --counts or --reports, or set "
+            f"The paper's descriptions could not be fetched in full: {progress_of(fetched)}. "
+            "Run this again to fetch the rest, give your own with --counts or --reports, or set "
             "THUMBRULE_DATA to a mirror."
         )
     counts, laws = description_files.read_descriptions(paths[0])

@@ -1,5 +1,7 @@
 """Two tests that allow groups to differ in size and spread, and that pingouin lacks."""
 
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -29,6 +31,23 @@ def _lead(x: np.ndarray, y: np.ndarray, axis: int = -1) -> np.ndarray:
     return np.asarray((of_x.mean(axis) - 0.5) / np.sqrt(np.maximum(variance, least)))
 
 
+@lru_cache
+def _permuted_leads(ranks: tuple[float, ...], size: int) -> np.ndarray:
+    """They depend on the groups' sizes and ties alone, so most measures share them."""
+    groups = np.array(ranks[:size]), np.array(ranks[size:])
+    test = stats.permutation_test(groups, _lead, n_resamples=PERMUTATIONS, batch=1000, rng=0)
+    return np.asarray(test.null_distribution)
+
+
+def _permuted_p(x: np.ndarray, y: np.ndarray, alternative: str) -> float:
+    lead = _lead(x, y)
+    leads = _permuted_leads(tuple(np.sort(stats.rankdata(np.append(x, y)))), len(x))
+    if len(leads) == PERMUTATIONS:  # a sample of the splits, which may lack the one observed
+        leads = np.append(leads, lead)
+    tails = {"less": np.mean(leads <= lead + 1e-9), "greater": np.mean(leads >= lead - 1e-9)}
+    return float((tails | {"two-sided": min(1, 2 * min(tails.values()))})[alternative])
+
+
 def brunner_munzel(x: ArrayLike, y: ArrayLike, alternative: str = "two-sided") -> pd.DataFrame:
     """Whether one group tends to be ahead, as a row in pingouin's manner.
 
@@ -44,8 +63,7 @@ def brunner_munzel(x: ArrayLike, y: ArrayLike, alternative: str = "two-sided") -
     if few >= PERMUTED_BELOW and parts.any():
         dof = parts.sum() ** 2 / (parts**2 / [len(x) - 1, len(y) - 1]).sum()
     else:
-        options = {"n_resamples": PERMUTATIONS, "batch": 1000, "alternative": alternative}
-        p, dof = max(p, stats.permutation_test((x, y), _lead, rng=0, **options).pvalue), np.nan
+        p, dof = max(p, _permuted_p(x, y, alternative)), np.nan
     if few <= TINY and many >= few + 2:
         # A few widely spread people all fall on one side of a tight crowd as often as coins agree.
         p = max(p, 0.5**few * (2 if alternative == "two-sided" else 1))
