@@ -100,9 +100,10 @@ def study_power(
 
 
 def _boards(problem: Problem, trials: int, rng: np.random.Generator) -> np.ndarray:
-    """[person and trial, node]. A person stays in one world, as on the study page."""
+    """[person and trial, node]. Worlds last as long as they do on the study page."""
     model = problem.model
-    worlds = rng.random((POPULATION, len(model.prior))).repeat(trials, axis=0)
+    lasts = 1 if problem.new_world_each_round else trials
+    worlds = rng.random((POPULATION * trials // lasts, len(model.prior))).repeat(lasts, axis=0)
     return np.asarray(boards_at(model, worlds, rng.random((len(worlds), len(problem.nodes)))))
 
 
