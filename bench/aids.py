@@ -13,6 +13,7 @@ from thumbrule.aids.engine.compiler import Reader
 from thumbrule.aids.induction.examples import build_examples
 from thumbrule.aids.paper_method import derive
 from thumbrule.aids.wording.translation import Translator
+from thumbrule.papers.environments import random_table
 from thumbrule.planning.strategies import PlanningStrategy
 
 PAIRS = 2931  # of state and action, in the authors' 64 demonstrations
@@ -40,7 +41,8 @@ def cases() -> Iterator[Case]:
     )
     problems = {name: thumbrule.load(name) for name in ("increasing", "constant", "flight", "web")}
     problems |= {"10 random nodes": random_problem(9, 10, groups=2), "105 nodes": tree(5)}
+    problems |= {"100 nodes in a table": random_table(0, 20, 5, "unequal")}
     for name, problem in problems.items():
         strategy = thumbrule.discover(problem)
-        limit = 60 if len(problem.nodes) > 100 else 20
+        limit = 15 if len(problem.nodes) > 12 else 3
         yield Case(f"explain, {name}", partial(thumbrule.explain, strategy), limit_s=limit)

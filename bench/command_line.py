@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from bench.harness import Case
-from bench.problems import tree_file
+from bench.problems import table_file, tree_file
 
 
 def _run(*command: str | Path) -> None:
@@ -22,10 +22,13 @@ def cases() -> Iterator[Case]:
     with tempfile.TemporaryDirectory() as folder:
         large = Path(folder, "large.yaml")
         large.write_text(json.dumps(tree_file(5)))
+        table = Path(folder, "table.yaml")
+        table.write_text(json.dumps(table_file(20, 5)))
         yield Case("thumbrule --help", cli("--help"), limit_s=0.3)
         yield Case("thumbrule solve, 8 nodes", cli("solve", small), limit_s=2)
-        yield Case("thumbrule solve, 105 nodes", cli("solve", large))
-        yield Case("thumbrule aid, 8 nodes", cli("aid", small), limit_s=20)
-        yield Case("thumbrule aid, 105 nodes", cli("aid", large), limit_s=60)
+        yield Case("thumbrule solve, 105 nodes", cli("solve", large), limit_s=20)
+        yield Case("thumbrule solve, 100 nodes in a table", cli("solve", table), limit_s=3)
+        yield Case("thumbrule aid, 8 nodes", cli("aid", small))
+        yield Case("thumbrule aid, 105 nodes", cli("aid", large))
         yield Case("thumbrule tutor, 8 nodes", cli("tutor", small, "-o", Path(folder, "page.html")))
         yield Case("thumbrule init", cli("init", Path(folder, "study")))

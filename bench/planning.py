@@ -9,6 +9,7 @@ from bench.problems import tree
 from bench.random_problems import random_problem
 from thumbrule.learners.bmps.planning_bmps import BmpsStrategy
 from thumbrule.learners.bmps.weights import Weights
+from thumbrule.papers.environments import random_table
 from thumbrule.planning.benchmarks import flight_planning, web_of_cash
 from thumbrule.planning.exact.solver import ExactStrategy
 from thumbrule.planning.problem import Problem
@@ -69,10 +70,13 @@ def cases() -> Iterator[Case]:
     )
     for groups in (5, 20):
         yield Case(
-            f"discover, 105 nodes, {groups} groups",
-            partial(thumbrule.discover, tree(groups)),
-            limit_s=30,
+            f"discover and score, 105 nodes, {groups} groups",
+            partial(_discover_and_score, tree(groups)),
+            limit_s=20,
         )
+    for options in (10, 100):
+        run = partial(_discover_and_score, random_table(0, options, 4, "unequal"))
+        yield Case(f"discover and score, {options} unequal options", run)
     yield Case(
         "discover, 400 random nodes", partial(thumbrule.discover, random_problem(1, 400, groups=20))
     )

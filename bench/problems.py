@@ -37,3 +37,10 @@ def tree_file(groups: int) -> dict[str, Any]:
 
 def tree(groups: int) -> Problem:
     return thumbrule.load(tree_file(groups))
+
+
+def table_file(options: int, attributes: int) -> dict[str, Any]:
+    """Equal options, whose attributes differ in spread."""
+    laws = ({"values": [-2 * size, -size, size, 2 * size]} for size in range(3, 3 + attributes))
+    columns = {f"attribute {i}": {"distribution": law} for i, law in enumerate(laws)}
+    return {"options": [f"option {i}" for i in range(options)], "attributes": columns}

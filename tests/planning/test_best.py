@@ -112,7 +112,7 @@ def test_a_rare_world_counts_by_what_is_at_stake(method, capsys):
 
 def test_a_rare_world_in_a_large_problem(capsys):
     result = solved("rare_world", capsys)
-    assert 1086 < result["robust"] <= result["bound"] + 4 * result["robust_se"]
+    assert 0.999 * result["bound"] < result["robust"] <= result["bound"] + 4 * result["robust_se"]
     assert result["share"] <= 1
 
 

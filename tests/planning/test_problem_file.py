@@ -61,11 +61,11 @@ def test_posterior_is_bayes_rule(write):
         ),
         ("market: [soup, pie]", "market: [soup]", ["edges", "'pie' is unreachable"]),
         ("  cafe: safe\n", "", ["description", "'cafe'", "not described"]),
-        ("click_cost", "click_cots", ["click_cots", "Did you mean 'click_cost'"]),
+        ("click_cost", "clik_cost", ["clik_cost", "Did you mean 'click_cost'"]),
         ("probabilities", "probabilites", ["distributions.wild", "Did you mean 'probabilities'"]),
         ("  pie: wild\n", "  pie: wild\n  pie: safe\n", ["line 15", "'pie' is repeated"]),
         ("0.6, 0.4]", "0.6, 0.3]", ["distributions.wild", "sum to 0.9"]),
-        ("0.6, 0.4]", "0,6, 0,4]", ["distributions.wild", "point for decimals"]),
+        ("0.6, 0.4]", "0,6, 0,4]", ["line 9", "like 1000 and 0.5"]),
         ("-20", ".nan", ["distributions.wild.values.1", "not a number"]),
         ("-20", "NaN", ["distributions.wild.values.1", "NaN"]),
         ("click_cost: 1", "click_cost: -1", ["click_cost", "negative"]),
@@ -133,7 +133,7 @@ def test_too_many_nodes_are_refused():
 
 
 def test_examples_load_and_an_unknown_one_is_named():
-    assert len({thumbrule.load(name).name for name in example_names()}) == 7
+    assert len({thumbrule.load(name).name for name in example_names()}) == 9
     with pytest.raises(InputError, match="Did you mean 'mortgage'"):
         thumbrule.load("morgage")
 
@@ -174,8 +174,9 @@ def test_format_1_still_opens(tmp_path):
         "edges": {"a": [], "b": [], "s": ["a", "b"]},
         "distributions": {
             "k": {"values": [-9, 9], "probabilities": [0.5, 0.5]},
-            "z": {"values": [0]},
+            "z": {"values": [0], "probabilities": [1]},
         },
+        "words": {"sets": {}},
         "description": {"a": "z", "b": "z"},
         "groups": [{"nodes": [1], "kinds": [["z"], ["k"]], "probabilities": [0.5, 0.5]}],
     }

@@ -110,7 +110,7 @@ def _simulated_together(
     for played in zip(*(batches(policy, problem, most, seed) for policy in policies)):
         for tally, batch in zip(tallies, played):
             tally.add(batch)
-        if all(tally.is_precise and tally.count >= min(most / 32, ENOUGH) for tally in tallies):
+        if all(tally.is_precise and tally.count >= min(most / 256, ENOUGH) for tally in tallies):
             break
     return [tally.score for tally in tallies]
 

@@ -13,12 +13,13 @@ from thumbrule.planning.lookahead.whittle import Whittle
 from thumbrule.planning.myopic import myopic_gains
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.routes import best_totals
-from thumbrule.planning.scoring import scores
+from thumbrule.planning.scoring import no_click_score, scores
 from thumbrule.planning.strategies import GreedyStrategy
 
 SURCHARGES = 0.0, 0.1, 0.3, 0.6  # on a limited click, as shares of the best first click's gain
 TRIAL_EFFORT = 0.1  # of a full score
-MAX_SEARCHED = 16  # nodes, among which a search of a few is likely to hold all that matter
+CLOSE_ENOUGH = 0.99  # of its own bound: no other lookahead is then tried
+MAX_SEARCHED = 13  # nodes, among which a search of a few is likely to hold all that matter
 
 
 class BestStrategy(GreedyStrategy):
@@ -34,7 +35,7 @@ class BestStrategy(GreedyStrategy):
         few = len(problem.nodes) if lookahead == "search" else FEW_NODES
         self.planner = whittle or AnyGraph(self.believed, surcharge, few)
         self._settings = {"lookahead": lookahead, "surcharge": surcharge}
-        self.slowness = max(1.0, self.planner.work / 100)
+        self.slowness = max(1.0, self.planner.work / 40)
 
     @classmethod
     def chosen(cls, problem: Problem, robust: bool, seed: int = 0) -> Self:
@@ -48,11 +49,18 @@ class BestStrategy(GreedyStrategy):
             lookaheads.append("search")
         shares = SURCHARGES if believed.click_limit < clickable else SURCHARGES[:1]
         _, *others = product(lookaheads, [share * first._first_gain() for share in shares])
-        if not others:
+        if not others or first._is_close_to_its_bound(seed):
             return first
         candidates = [first, *(cls(problem, robust, *settings) for settings in others)]
         found = scores(candidates, believed, seed=seed + 1, effort=TRIAL_EFFORT)
         return candidates[int(np.argmax([score.mean for score in found]))]
+
+    def _is_close_to_its_bound(self, seed: int) -> bool:
+        if not (isinstance(self.planner, Whittle) and self.planner.lossless):
+            return False
+        (found,) = scores([self], self.believed, seed=seed + 1, effort=TRIAL_EFFORT)
+        floor = no_click_score(self.believed)
+        return found.mean - floor >= CLOSE_ENOUGH * (self.planner.bound() - floor)
 
     def _first_gain(self) -> float:
         model, start = self.believed.model, nothing_seen(self.problem)

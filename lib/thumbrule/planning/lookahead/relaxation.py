@@ -21,6 +21,7 @@ from thumbrule.planning.symmetry import branches
 from thumbrule.planning.voc.formula import read_once_formula
 
 LATTICE = 4096  # steps over the widest route's range
+ROUNDING = 1e-5  # of a step: more than floating point loses in the transforms
 MAX_WORLDS = 128  # in one term
 
 
@@ -119,7 +120,8 @@ def relaxed_bound(problem: Problem) -> float:
     )
     terms = (relaxation.of_branch(problem.graph.restricted(s), s) for s in sets)
     total = reduce(lambda a, b: relaxation.closed(relaxation.larger(a, b)), terms)
-    return float(relaxation.step * (total.first + total.pmf @ np.arange(len(total.pmf))))
+    mean = total.first + total.pmf @ np.arange(len(total.pmf))
+    return float(relaxation.step * (mean + ROUNDING))
 
 
 def upper_bound(problem: Problem) -> float:
