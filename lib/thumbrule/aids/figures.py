@@ -141,7 +141,8 @@ def aid_figure(
     page.set_axis_off()
     for (picture, _), (prose, rows), x in zip(shown, captions, np.cumsum([0.15, *widths])):
         (wide, tall), y = picture.size, 0.1
-        picture.draw(page.inset_axes((x, y + tall, wide, -tall), transform=page.transData))
+        place = x, height - y - tall, wide, tall
+        picture.draw(figure.add_axes(tuple(np.divide(place, [sum(widths), height] * 2))))
         page.text(x, y + tall + 0.1, prose, va="top", size=8.5)
         below = y + tall + 0.2 + LINE * len(prose.splitlines())
         page.text(x, below, rows, va="top", size=8, family="DejaVu Sans Mono")
