@@ -16,6 +16,7 @@ lint: .venv/installed
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
+	.venv/bin/python -c "from importlinter.cli import lint_imports_command as main; main()" --no-cache
 
 lab: .venv/installed
 	$(RUN) thumbrule.workflow lab

@@ -41,7 +41,8 @@ class ByHand:
         return rule.measure is Measure.NOTHING or gap >= -1e-7
 
     def action(self, step, node, ends_list=False):
-        return min((r.action for r in step.rules if self.holds(r, node, ends_list)), default=None)
+        holding = [(r.at_end, r.action) for r in step.rules if self.holds(r, node, ends_list)]
+        return min(holding)[1] if holding else None
 
     def look(self, node):
         self.seen[node] = self.values[node] / self.board.scale[node]

@@ -3,8 +3,10 @@ import os
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
+import grimp
 import pytest
 
 from thumbrule.sources import closure
@@ -119,17 +121,17 @@ def test_help_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
-@pytest.mark.parametrize(
-    "package, later",
-    [
-        ("planning", "risky|learners|aids|tutor|studies|api|cli"),
-        ("risky", "learners|aids|tutor|studies|api|cli"),
-        ("learners", "aids|tutor|studies|api|cli"),
-        ("aids", "tutor|studies|api|cli"),
-        ("report", "learners|aids|tutor|api|cli"),
-    ],
-)
-def test_imports_run_one_way(package, later):
-    modules = (ROOT / "lib/thumbrule" / package).rglob("*.py")
-    pattern = re.compile(rf"from thumbrule\.({later})\b")
-    assert [path.name for path in modules if pattern.search(path.read_text(encoding="utf-8"))] == []
+def test_no_module_is_in_a_circle_of_imports():
+    graph = grimp.build_graph("thumbrule", cache_dir=None)
+    TopologicalSorter(
+        {m: graph.find_modules_directly_imported_by(m) for m in graph.modules}
+    ).prepare()
+    assert len(graph.modules) > 100
+
+
+def test_no_kernel_reaches_display_saving_or_reports():
+    graph = grimp.build_graph("thumbrule", cache_dir=None)
+    kernels = graph.find_modules_that_directly_import("thumbrule.jit")
+    reached = {module for kernel in kernels for module in graph.find_upstream_modules(kernel)}
+    assert kernels
+    assert [m for m in reached if re.search(r"display|figure|style|saving|storage|report", m)] == []

@@ -52,7 +52,9 @@ class LookaheadPolicy:
             worth = after.chances * (after.stop_values + self.gain(after.summaries))
             chunk.fill(-np.inf)
             chunk.flat[after.clicks] = np.bincount(after.clicks, worth)[after.clicks]
-        return gains - games.gamble_values(rows).max(axis=1, keepdims=True) - games.task.cost
+        return np.asarray(
+            gains - games.gamble_values(rows).max(axis=1, keepdims=True) - games.task.cost
+        )
 
     def start(self, games: Games) -> Chooser:
         return lambda rows: best_clicks(self.click_gains(games, rows))

@@ -60,7 +60,7 @@ def goals(count: int) -> Problem:
         ways |= {f"{way}b": ("20", [f"{way}x", f"{way}y"])}
         ways |= {f"{way}x": ("40", ["goal"]), f"{way}y": ("40", ["goal"])}
     sds = [100 + 20 * index for index in range(count)]
-    branches = [ways | {"goal": (str(sd), [])} for sd in sds]
+    branches: list[Branch] = [ways | {"goal": (str(sd), [])} for sd in sds]
     kinds = {str(sd): _normal(sd) for sd in (5, 10, 20, 40, *sds)}
     return _from_branches(f"Goals, {18 * count} nodes", 1, branches, kinds)
 

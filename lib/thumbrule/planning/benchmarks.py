@@ -31,7 +31,9 @@ class Benchmark:
     def joint(self) -> np.ndarray:
         """P(environment, description). Descriptions are listed as the environments are."""
         worlds = list(self.environments.values())
-        return np.array([[self.likelihood(d, e) for d in worlds] for e in worlds]) / len(worlds)
+        return np.asarray(
+            np.array([[self.likelihood(d, e) for d in worlds] for e in worlds]) / len(worlds)
+        )
 
     @cached_property
     def descriptions(self) -> dict[str, float]:

@@ -102,16 +102,20 @@ def worlds_of_doubts(
     return tuple(groups), made
 
 
+def _if_real(doubt: Doubt) -> str:
+    if doubt.fault is Fault.NARROW:
+        return f"the true range is {doubt.size or WIDENING:g} times as wide"
+    if doubt.fault is Fault.HOPEFUL:
+        shift = f"{doubt.size:g}" if doubt.size else "one standard deviation"
+        return f"the truth is worse by {shift}"
+    usual = f"{BAD_IN_SDS:g} standard deviations worse than the mean"
+    outcome = usual if doubt.size is None else f"{doubt.size:g}"
+    return f"{doubt.rate * 100:g}% of outcomes are {outcome}"
+
+
 def stated(doubt: Doubt, about: str) -> str:
     """A doubt in words, with the numbers that it assumes, given or not."""
-    which = "all together" if doubt.together else "each on its own"
-    size = {
-        Fault.NARROW: f"the true range is {doubt.size or WIDENING:g} times as wide",
-        Fault.HOPEFUL: f"the truth is worse by {f'{doubt.size:g}' if doubt.size else 'one sd'}",
-        Fault.BLIND: f"{doubt.rate * 100:g}% of outcomes are "
-        + (f"{BAD_IN_SDS:g} sds worse than the mean" if doubt.size is None else f"{doubt.size:g}"),
-    }[doubt.fault]
-    return (
-        f"Assumed: {about} may be {doubt.fault.value}, {which}, with a chance of "
-        f"{doubt.chance * 100:g}%. If so, {size}."
-    )
+    claim = f"{about} may be {doubt.fault.value}"
+    if len(doubt.nodes) > 1:
+        claim += ", all together" if doubt.together else ", each on its own"
+    return f"Assumed: {claim}, with a chance of {doubt.chance * 100:g}%. If so, {_if_real(doubt)}."

@@ -57,7 +57,7 @@ class Graph:
     @cached_property
     def shares_route(self) -> np.ndarray:
         """[i, j] is true if j is i, one of its ancestors or one of its descendants."""
-        return self.reaches | self.reaches.T | np.eye(self.start, dtype=bool)
+        return np.asarray(self.reaches | self.reaches.T | np.eye(self.start, dtype=bool))
 
     @cached_property
     def depth(self) -> np.ndarray:

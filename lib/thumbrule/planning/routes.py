@@ -16,7 +16,7 @@ def best_onward(edges: Edges, worth: np.ndarray, onward: np.ndarray) -> float:
         for edge in range(edges.first[node], edges.first[node + 1]):
             best = max(best, onward[edges.child[edge]])
         onward[node] = best + (worth[node] if node < len(worth) else 0.0)
-    return onward[len(worth)]
+    return float(onward[len(worth)])
 
 
 @inner

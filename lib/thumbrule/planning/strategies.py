@@ -87,7 +87,7 @@ class GreedyStrategy(PlanningStrategy):
 
     def best_actions(self, seen: np.ndarray) -> np.ndarray:
         values = self.action_values(seen)
-        return values >= values.max(axis=1, keepdims=True) - TIE
+        return np.asarray(values >= values.max(axis=1, keepdims=True) - TIE)
 
     def act(
         self, seen: np.ndarray, last: np.ndarray, memory: np.ndarray

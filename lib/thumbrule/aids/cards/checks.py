@@ -45,6 +45,8 @@ def _rule_faults(board: Board, step: Step, rule: Rule) -> Iterator[str]:
         yield "`at the end` needs `for_each`."
     if rule.measure is Measure.NOTHING and not rule.at_end:
         yield "A rule needs a condition."
+    if rule.at_end and rule.action is Action.NEXT_LIST:
+        yield "At the end of an option, the next comes anyway."
     if rule.on and rule.measure is not Measure.VALUE:
         yield "Only a value can be compared for one name."
     if rule.measure is Measure.VALUE and rule.at_end:

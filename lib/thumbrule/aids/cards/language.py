@@ -51,6 +51,11 @@ class Step(NamedTuple):
     leader: bool = False  # look only on the route with the best total, until it has none left
     skip: float | None = None  # pass over a node whose total trails the best by more than this
 
+    @property
+    def rules_in_turn(self) -> list[Rule]:
+        """The first that holds is followed."""
+        return sorted(self.rules, key=lambda rule: (rule.at_end, rule))
+
 
 class Count(NamedTuple):
     """What some nodes add to a total: their value, or else `hidden`, multiplied by `times`."""

@@ -106,7 +106,7 @@ class CardCompiler:
             end = done + len(nodes)
             sequence[done:end], list_end[done:end], done = nodes, end, end
         rules, tested = np.full((MAX_RULES, 4), -1.0), np.zeros((MAX_RULES, self.n), dtype=bool)
-        for index, rule in enumerate(sorted(step.rules)):
+        for index, rule in enumerate(step.rules_in_turn):
             turn = self.board.sense if rule.measure is Measure.TOTAL else 1
             sign = turn if rule.at_least else -turn
             rules[index] = rule.action, rule.measure, sign, turn * rule.threshold

@@ -26,7 +26,7 @@ class Facts:
             case p.Not(operand):
                 return ~self.members(operand)
             case p.Depth(level):
-                return self.graph.depth == level
+                return np.asarray(self.graph.depth == level)
             case p.Place():
                 return self.graph.is_leaf if fixed is p.Place.LEAF else self.graph.is_root
         return np.ones(len(self.means), dtype=bool)

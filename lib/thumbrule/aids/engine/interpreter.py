@@ -54,7 +54,7 @@ def decide(t: Tests, v: View, steps: Steps, procedure: np.ndarray, position: int
         if role == UNLESS:
             break
         if role == ALLOW:
-            return position + span[ONCE]
+            return int(position + span[ONCE])
         position += 1
     return STOPPED
 

@@ -78,7 +78,7 @@ def unpack(masks: np.ndarray, count: int) -> np.ndarray:
 
 @inner
 def has(mask: np.ndarray, node: int) -> bool:
-    return mask[node >> 6] >> np.uint64(node & 63) & ONE != ZERO
+    return bool(mask[node >> 6] >> np.uint64(node & 63) & ONE != ZERO)
 
 
 @inner
@@ -91,7 +91,7 @@ def is_empty(mask: np.ndarray) -> bool:
     bits = ZERO
     for word in mask:
         bits |= word
-    return bits == ZERO
+    return bool(bits == ZERO)
 
 
 @inner

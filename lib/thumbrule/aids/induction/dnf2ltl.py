@@ -39,7 +39,7 @@ class Evidence:
 
     def allows(self, conjunction: p.Conjunction) -> np.ndarray:
         """[decision, node]."""
-        return np.logical_and.reduce(self.holds_of([p.HIDDEN, *conjunction]))
+        return np.asarray(np.logical_and.reduce(self.holds_of([p.HIDDEN, *conjunction])))
 
     def log_evidence(self, procedure: Procedure) -> float:
         allowed = replay(Reader(procedure, self.facts), *self.shown[:4])
@@ -71,7 +71,8 @@ class Evidence:
         """The first of equals."""
         rough = self._race.returns(procedures, end=self._race.heats[1]).mean(axis=1).round(9)
         shortlist = [procedures[i] for i in sorted(np.argsort(-rough, kind="stable")[:MAX_TIED])]
-        return shortlist[int(self._race.returns(shortlist).mean(axis=1).round(9).argmax())]
+        best: int = int(self._race.returns(shortlist).mean(axis=1).round(9).argmax())
+        return shortlist[best]
 
 
 def _with_exit(

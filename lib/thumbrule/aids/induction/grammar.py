@@ -24,7 +24,7 @@ def levels(facts: Facts) -> list[int]:
 
 def rounded(values: np.ndarray, scale: float) -> np.ndarray:
     """To numbers that a reader can remember: about two digits of `scale`."""
-    return np.round(values, 1 - int(np.floor(np.log10(scale or 1)))) + 0.0
+    return np.asarray(np.round(values, 1 - int(np.floor(np.log10(scale or 1)))) + 0.0)
 
 
 def route_totals(facts: Facts, count: int) -> list[float]:
@@ -34,7 +34,7 @@ def route_totals(facts: Facts, count: int) -> list[float]:
     worths = np.where(rng.random(boards.shape) < rng.random((len(boards), 1)), boards, facts.means)
     totals = (worths * best_routes(facts.graph.edges, worths)).sum(axis=1)
     low, high = np.quantile(totals, [0.02, 0.99])
-    return np.unique(rounded(np.linspace(low, high, count), high - low)).tolist()
+    return list(map(float, np.unique(rounded(np.linspace(low, high, count), high - low))))
 
 
 def _signed(*atoms: p.Atom) -> list[p.Literal]:

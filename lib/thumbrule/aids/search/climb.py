@@ -43,7 +43,7 @@ def pareto_front(burdens: np.ndarray, shares: np.ndarray) -> np.ndarray:
     """The entries that beat every lighter one, lightest first."""
     order = np.lexsort((-shares, burdens))
     record = np.maximum.accumulate(shares[order])
-    return order[np.append(True, record[1:] > record[:-1] + 1e-9)]
+    return np.asarray(order[np.append(True, record[1:] > record[:-1] + 1e-9)])
 
 
 def _awkwardness(step: Step) -> int:
@@ -106,6 +106,8 @@ class Climber:
         if text is None or not text.fits:
             return None
         extra = sum(map(_awkwardness, card.steps))
+        if card.uses_totals:
+            extra += sum(max(0, digits(count.hidden) - 2) for count in card.counts)
         return (text.length + extra) / WORDS_PER_OPERATION
 
     def _new(self, drafts: Iterable[Draft]) -> dict[Draft, float]:

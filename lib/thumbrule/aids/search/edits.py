@@ -260,6 +260,8 @@ class Editor:
     def _change_branches(self, step: Step, tally: Tally) -> Step:
         if not step.each:
             return step._replace(lists=tuple(self.rng.sample(step.lists, len(step.lists))))
+        if self.pieces.branches_are_alike:
+            return step
         order = self.rng.choice(self.pieces.branch_orders)
         options = [order, order[: 1 + self._any(order)], self._edited(step.each, order)]
         return step._replace(each=self.rng.choice(options))

@@ -44,7 +44,7 @@ def find_ladder(
         if imitation is None:
             return np.zeros(len(program.cards.pick))
         arena.charge(len(program.cards.pick) * len(imitation.seen))
-        return FIDELITY * imitation.agreement(program)
+        return np.asarray(FIDELITY * imitation.agreement(program))
 
     climber = Climber(pieces, compiler, seed, effort * (3 if imitation else 1), bonus)
     found, shares, burdens = climber.run()

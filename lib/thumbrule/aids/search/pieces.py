@@ -31,6 +31,8 @@ class Pieces:
         self.merit = self.merit + 1e-4 * hunch / (hunch.max() or 1)
         alike = node_classes(board.problem, independent_parts(board.problem))
         self.merit = (np.bincount(alike, self.merit) / np.bincount(alike).clip(1))[alike]
+        shapes = {tuple(alike[list(nodes)]) for nodes in board.branches.values()}
+        self.branches_are_alike = len(shapes) == 1
         useful = np.flatnonzero(board.clickable & (board.spreads > 0))
         ranked = sorted(useful, key=lambda node: -self.merit[node])[:MAX_NAMED_NODES]
         # Among many equal branches, naming single nodes would only break ties at random.
@@ -79,7 +81,7 @@ class Pieces:
         best, by_chance = best_routes(edges, worth), best_routes(edges, rng.permutation(worth))
         totals = np.concatenate([(worth * best).sum(axis=1), (worth * by_chance).sum(axis=1)])
         offsets = totals - best_totals(edges, board.means[None])
-        return np.quantile(offsets, np.linspace(0.04, 0.98, 16))
+        return np.asarray(np.quantile(offsets, np.linspace(0.04, 0.98, 16)))
 
     def _values(self, nodes: tuple[int, ...], at_least: bool) -> list[float]:
         """Thresholds that tell apart what these nodes can show."""

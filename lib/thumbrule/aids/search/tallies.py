@@ -93,8 +93,8 @@ class Tallier:
         per_point = 1 / sizes.min() if len(sizes) else 1.0
         if not style.weighted:
             times = np.sign(times) / per_point
-        elif len(set(sizes.round(9))) > 1 and all(f"{t:.1g}" == f"{t:.9g}" for t in sizes):
-            per_point = 1.0  # the file's own weights are as round as any
+        elif len(set(sizes.round(9))) > 1 and sizes.min() >= 0.01:
+            per_point = 1.0  # the file's own weights, which the reader may see on the board
         precision = 1 if style.coarseness > 0.3 else 2
         classes = defaultdict(list)
         for node in np.flatnonzero(times):

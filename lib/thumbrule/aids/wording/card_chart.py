@@ -39,19 +39,19 @@ def _step_boxes(writer: Writer, step: Step, own: str, after: str) -> list[_Pendi
         writer.w.verb,
         len(writer.board.lists(step.lists, step.each)) > 1,
     )
-    rules = sorted(step.rules, key=lambda rule: (rule.at_end, rule))
+    rules = step.rules_in_turn
     during = [_question(say, step, r, own, after) for r in rules if not r.at_end]
     at_end = [_question(say, step, r, own, after) for r in rules if r.at_end]
     boxes = [_question(say, step, r, own, after) for r in rules if r.measure is Measure.LEAD]
     if step.leader:
-        none_left = f"Is there one to {verb}? That is {say.next_on_route(step)}."
+        any_left, target = say.left_on_route(step)
         boxes += [_Pending(f"{own} again", sentence(f"find {say.leader()}"))]
-        boxes += [_Pending("", none_left, "no", after), _Pending("", sentence(f"{verb} that one"))]
+        boxes += [_Pending("", any_left, "no", after), _Pending("", sentence(f"{verb} {target}"))]
         return [*boxes, *during, _Pending("", "Go back.", "always", f"{own} again")]
     group = say.branch if step.each else "list"
     if step.each:
         boxes.append(_Pending(f"{own} list", f"Go to the next {group}: {say.branch_order(step)}."))
-        what = f"the next one of {say.within(step)}"
+        what = f"the next of these: {say.within(step)}"
     elif several:
         lists = "; then ".join(map(say.sequence, step.lists))
         boxes.append(_Pending(f"{own} list", f"Go to the next list: {lists}."))
@@ -66,7 +66,7 @@ def _step_boxes(writer: Writer, step: Step, own: str, after: str) -> list[_Pendi
         boxes.append(_Pending(f"{own} again", sentence(f"turn to {what}")))
         boxes.append(_Pending("", say.trailing(step).question, "yes", f"{own} more"))
         boxes.append(_Pending("", sentence(f"{verb} that one")))
-    more = f"Is there more to {verb} {'for' if step.each else 'in'} this {group}?"
+    more = f"Does this {group} have more to {verb}?"
     boxes += [*during, _Pending(f"{own} more", more, "yes", f"{own} again"), *at_end]
     if several:
         boxes.append(_Pending(f"{own} onward", f"Is there another {group}?", "yes", f"{own} list"))

@@ -30,7 +30,7 @@ def _step(step: Step) -> str:
         text += " AND is_on_best_route"
     if step.skip is not None:
         text += f" AND trails_by_at_most({step.skip:.10g})"
-    exits = (f"{_OPERATORS[rule.action]} {_condition(rule)}" for rule in sorted(step.rules))
+    exits = (f"{_OPERATORS[rule.action]} {_condition(rule)}" for rule in step.rules_in_turn)
     return " ".join(["HOLD", text, *exits])
 
 

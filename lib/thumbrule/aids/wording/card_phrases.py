@@ -32,7 +32,10 @@ class CardPhrases:
 
     def total(self, number: float) -> str:
         """With multipliers, a total is in no unit."""
-        return in_unit(number, "{}" if self.is_table else self.w.unit)
+        weighted = self.is_table and (
+            self.board.problem.signals or set(abs(self.board.scale)) != {1}
+        )
+        return in_unit(number, "{}" if weighted else self.w.unit)
 
     def branch_name(self, name: str) -> str:
         return name if self.is_table else f"the {self.branch} through {name}"
@@ -120,20 +123,15 @@ class CardPhrases:
         return len(step.each) > MAX_ORDERED and not self.is_in_order_shown(step)
 
     def branch_order(self, step: Step) -> str:
+        """To follow "start with"."""
         first, *others = step.each
-        if not others:
-            return self.branch_name(first)
-        opening = f"{self.branch_name(first)} first, then"
         if self.is_in_order_shown(step):
-            return f"{opening} each other {self.branch} in the order shown"
-        if self.needs_table(step):
-            return f"{opening} each other {self.branch} of the table in turn"
-        lead = "" if self.is_table else f"the {self.branch_plural} through "
-        return f"{lead}{listing(step.each)}, one after another"
-
-    @property
-    def branch_plural(self) -> str:
-        return self.w.routes if self.board.routes_are_branches else "branches"
+            others = [f"each other {self.branch} in the order shown"]
+        elif self.needs_table(step):
+            others = [f"each other {self.branch} listed below, in turn"]
+        elif not self.is_table:
+            others = [f"the one through {name}" for name in others]
+        return ", then ".join([self.branch_name(first), *others])
 
     def its_total(self, step: Step, nodes: tuple[int, ...]) -> str:
         if not self.board.on_one_route[list(nodes)].all():
@@ -163,9 +161,10 @@ class CardPhrases:
             subject = self.looked_at(step, rule.on)
             asked = f"Was that {subject}, showing {amount}?"
             return Condition(f"{subject} shows {amount}", asked)
-        ending = f"you finish {a(self.branch)}"
+        skips = any(other.action is Action.NEXT_LIST for other in step.rules)
+        ending = f"you finish {a(self.branch)}{' without skipping' if skips else ''}"
         if rule.measure is Measure.NOTHING:
-            return Condition(f"{ending} without skipping", "Did you finish it?")
+            return Condition(ending, "Did you finish it?")
         total, amount = (
             self.its_total(step, nodes),
             beyond(self.total(rule.threshold), rule.at_least),
@@ -201,6 +200,15 @@ class CardPhrases:
         if names[0] in sets:
             return f"its first hidden one in this order: {', '.join(names)}"
         return f"the first of these that is on it and hidden: {', '.join(names)}"
+
+    def left_on_route(self, step: Step) -> tuple[str, str]:
+        """Whether the best route has something to look at, and what that is."""
+        (names,), sets = step.lists, self.board.sets
+        if names[0] in sets and sets[names[0]].sort is Sort.EVERYTHING:
+            return f"Does it have a hidden {self.w.item}?", self.next_on_route(step)
+        if names[0] in sets and len(names) == 1:
+            return f"Is its {names[0]} hidden?", f"its {names[0]}"
+        return f"Is any of these on it and hidden: {', '.join(names)}?", "the first such one"
 
     def pick(self, card: Card) -> str:
         """What to take in the end."""

@@ -44,6 +44,7 @@ class Writer:
 
     def __init__(self, board: Board) -> None:
         self.board, self.say, self.w = board, CardPhrases(board), board.words
+        self._longest_name = max(board.problem.nodes, key=lambda name: len(name.split()))
         self._step, self.totals = cache(self._worded_step), cache(self._totals)
 
     def _looks(self, step: Step, opening: str, revisits: bool) -> list[str]:
@@ -55,7 +56,7 @@ class Writer:
                 f"repeat until the {self.w.route} you find has none left",
             ]
         if step.each:
-            text = f"{verb} {say.branch_order(step)}: {say.within(step)}"
+            text = f"start with {say.branch_order(step)}. For each, {verb} {say.within(step)}"
         elif len(step.lists) > 1:
             lists = "; then ".join(map(say.sequence, step.lists))
             listed = all(map(say.is_listed, step.lists))
@@ -72,7 +73,7 @@ class Writer:
     def _worded_step(self, step: Step, opening: str, revisits: bool) -> str:
         sentences = self._looks(step, opening, revisits)
         once = len(self.board.of_step(step)) == 1
-        for rule in sorted(step.rules):
+        for rule in step.rules_in_turn:
             condition, action = (
                 self.say.condition(step, rule).statement,
                 self.say.action(step, rule),
@@ -119,10 +120,10 @@ class Writer:
         header = what, "While hidden, count as", *([] if plain else ["Multiplier"])
         rows = [(self._label(c), self._hidden(c), in_unit(c.times))[: len(header)] for c in counts]
         which, how = (
-            "" if whole else " listed in the table",
+            "" if whole else " listed below",
             "" if plain else ", each times its multiplier",
         )
-        text = f"{start}{which}{how}. The table says what hidden ones count as."
+        text = f"{start}{which}{how}. Count hidden ones as shown below."
         return text, (header, *rows)
 
     def choice(self, card: Card) -> str:
@@ -155,8 +156,12 @@ class Writer:
         hints = (sentence(self.say.hint(hint)) for hint in card.hints)
         return (text, *hints, *self.limit(card)), table or order
 
-    def __call__(self, card: Card, opening: str = "it") -> CardText | None:
-        """`opening` is the first node looked at. None if the card would need two tables."""
+    def __call__(self, card: Card, opening: str = "") -> CardText | None:
+        """None if it would need two tables.
+
+        `opening` is the first node looked at. Without it, the longest name keeps its room.
+        """
+        opening = opening or self._longest_name
         steps, earlier = list[str](), set[int]()
         for step in card.steps:
             nodes = self.board.of_step(step)

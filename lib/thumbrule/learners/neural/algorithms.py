@@ -68,7 +68,8 @@ class MetaRl(Learner):
         actor = -(advantages.detach() * self._of_actions(log_policy, batch)).sum()
         entropy = -(logits.softmax(dim=1) * log_policy).sum()
         critic = advantages.square().sum()
-        return (actor + CRITIC_WEIGHT * critic - self.exploration * entropy) / self.recipe.batch
+        loss: torch.Tensor = actor + CRITIC_WEIGHT * critic - self.exploration * entropy
+        return loss / self.recipe.batch
 
 
 LEARNERS: dict[str, type[Learner]] = {"drqn": Drqn, "meta_rl": MetaRl}

@@ -22,7 +22,7 @@ class Experience(NamedTuple):
 
     @property
     def episodes(self) -> np.ndarray:
-        return np.cumsum(self.turns == 0) - 1
+        return np.asarray(np.cumsum(self.turns == 0) - 1)
 
     def columns(self) -> tuple[np.ndarray, ...]:
         return (*self.observation, *self[1:])
@@ -45,7 +45,7 @@ class Experience(NamedTuple):
 
 def greedy(scores: np.ndarray) -> np.ndarray:
     """The first of the best actions. Scores of like cells differ by rounding, which is ignored."""
-    return (scores >= scores.max(axis=1, keepdims=True) - 1e-5).argmax(axis=1)
+    return np.asarray((scores >= scores.max(axis=1, keepdims=True) - 1e-5).argmax(axis=1))
 
 
 def gather(

@@ -135,7 +135,7 @@ class PlanningBatch:
         others = np.tile(self.seen[rows], (OTHER_VALUES, 1, 1))
         others[:, np.arange(len(rows)), cells] = self.boards[1:, rows, cells]
         totals = self._totals(np.concatenate(others), np.tile(self.described[rows], OTHER_VALUES))
-        return totals.reshape(OTHER_VALUES, -1).mean(axis=0)
+        return np.asarray(totals.reshape(OTHER_VALUES, -1).mean(axis=0))
 
 
 class PlanningArena:

@@ -19,7 +19,7 @@ _LANDMARKS = np.array([-40, 0, 20, 40, 60])  # a law is shown by its mean distan
 
 def _repeats(blank: np.ndarray) -> np.ndarray:
     """Each true entry after the first of its row."""
-    return blank & (blank.cumsum(axis=1) > 1)
+    return np.asarray(blank & (blank.cumsum(axis=1) > 1))
 
 
 def _distinct_clicks(task: Task, hidden: np.ndarray) -> np.ndarray:
@@ -75,7 +75,7 @@ class RiskyBatch:
         return Observation(cells, overview.astype(np.float32), allowed, last, reward / UNIT)
 
     def stop_values(self, rows: np.ndarray) -> np.ndarray:
-        return self.games.gamble_values(rows).max(axis=1)
+        return np.asarray(self.games.gamble_values(rows).max(axis=1))
 
     def click(self, rows: np.ndarray, cells: np.ndarray) -> np.ndarray:
         self.games.click(rows, cells)

@@ -9,7 +9,7 @@ attributes:
       Acme: {low: 90, typical: 100, high: 115}
       Bolt: {low: 70, typical: 90, high: 130}
       Cato: {low: 100, typical: 110, high: 118}
-      Dyna: {low: 60, typical: 95, high: 150}
+      Dyna: {low: 70, typical: 95, high: 150}
   shipping: {weight: -1, click_cost: 1, distribution: {low: 9, typical: 12, high: 20}}
   defects: {weight: -1, click_cost: 3, distribution: {values: [0, 5, 30], probabilities: [.5, .4, .1]}}
 doubts:

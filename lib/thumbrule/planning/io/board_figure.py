@@ -1,6 +1,7 @@
 """A problem's board as a figure: a graph as a graph, and a table as a table."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from textwrap import fill
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
+from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from thumbrule.planning.amounts import Amounts
@@ -79,31 +81,30 @@ class BoardPicture:
             frame = {"boxstyle": "round,pad=0.2", "facecolor": INK, "edgecolor": "none"}
             write(axes, corner + 0.03, mark.badge, size=7, color="white", bbox=frame)
 
+    def _way(self, node: int, child: int) -> list[np.ndarray]:
+        """An edge crosses each level that it skips in the nearest gap, and so behind no node."""
+        (first, start), (last, end), half = self.at[node], self.at[child], (self.width / 2, 0)
+        points = [self._centre(first, start) + half]
+        for level in range(int(first) + 1, int(last)):
+            direct = np.interp(level, (first, last), (start, end))
+            taken = self.at[self.at[:, 0] == level, 1]
+            lanes = [direct, *taken - 0.5, *taken + 0.5]
+            free = (lane for lane in lanes if (np.abs(taken - lane) > 0.49).all())
+            centre = self._centre(level, min(free, key=lambda lane: abs(lane - direct)))
+            points += [centre - half, centre + half]
+        return [*points, self._centre(last, end) - half]
+
     def _draw_edges(self, axes: Axes) -> None:
-        start, half = self.problem.graph.start, np.array([self.width / 2, 0])
-        taken = {start, *(node for node, mark in self.marks.items() if mark.on_route)}
+        taken = [node for node, mark in self.marks.items() if mark.on_route]
+        travelled = set(
+            pairwise([self.problem.graph.start, *sorted(taken, key=self.at[:, 0].item)])
+        )
         for node, children in enumerate(self.problem.graph.children):
             for child in children:
-                ends = self._centre(*self.at[node]) + half, self._centre(*self.at[child]) - half
-                skipped = self.at[child, 0] - self.at[node, 0] - 1
-                level_with = abs(self.at[child, 1] - self.at[node, 1]) < 1
-                bend = (
-                    self.height / np.hypot(*ends[1] - ends[0]) * 1.3
-                    if skipped and level_with
-                    else 0
-                )
-                axes.add_patch(
-                    FancyArrowPatch(
-                        *map(tuple, ends),
-                        arrowstyle="-|>",
-                        connectionstyle=f"arc3,rad={bend}",
-                        mutation_scale=8,
-                        shrinkA=0,
-                        shrinkB=0,
-                        color=INK if {node, child} <= taken else GREY,
-                        linewidth=0.8,
-                    )
-                )
+                colour = INK if (node, child) in travelled else GREY
+                arrow = FancyArrowPatch(path=Path(self._way(node, child)), arrowstyle="-|>")
+                arrow.set(mutation_scale=8, color=colour, linewidth=0.8, clip_on=False)
+                axes.add_patch(arrow)
 
     def draw(self, axes: Axes) -> None:
         axes.set(xlim=(0, self.size[0]), ylim=(self.size[1], 0), aspect="equal", anchor="N")

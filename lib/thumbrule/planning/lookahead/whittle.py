@@ -248,7 +248,7 @@ class Whittle:
     def gains(self, seen: np.ndarray) -> np.ndarray:
         """[state, node]: each click's estimated value, less that of stopping."""
         regrets = self.regrets(seen)
-        return regrets[:, -1:] - regrets[:, :-1]
+        return np.asarray(regrets[:, -1:] - regrets[:, :-1])
 
     def promise(self, seen: np.ndarray) -> np.ndarray:
         return self.regrets(seen, clicks=False)[:, -1]

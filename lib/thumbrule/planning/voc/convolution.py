@@ -104,7 +104,7 @@ def _reveal_routes_of(
             atoms = _larger(law, atoms, sure, 1, laws[spare])
         term, law = parent, laws[spare]
         spare, other_spare = other_spare, spare  # the next step must not write over its input
-    return _mean_at_least(law, atoms, -np.inf) + mean[-1] - mean[term]
+    return float(_mean_at_least(law, atoms, -np.inf) + mean[-1] - mean[term])
 
 
 @kernel
