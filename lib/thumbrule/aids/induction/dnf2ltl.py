@@ -70,7 +70,9 @@ class Evidence:
     def most_rewarding(self, procedures: list[Procedure]) -> Procedure:
         """The first of equals."""
         rough = self._race.returns(procedures, end=self._race.heats[1]).mean(axis=1).round(9)
-        shortlist = [procedures[i] for i in sorted(np.argsort(-rough, kind="stable")[:MAX_TIED])]
+        shortlist: list[Procedure] = [
+            procedures[i] for i in sorted(np.argsort(-rough, kind="stable")[:MAX_TIED])
+        ]
         best: int = int(self._race.returns(shortlist).mean(axis=1).round(9).argmax())
         return shortlist[best]
 

@@ -68,7 +68,7 @@ class MetaRl(Learner):
         actor = -(advantages.detach() * self._of_actions(log_policy, batch)).sum()
         entropy = -(logits.softmax(dim=1) * log_policy).sum()
         critic = advantages.square().sum()
-        loss: torch.Tensor = actor + CRITIC_WEIGHT * critic - self.exploration * entropy
+        loss: Tensor = actor + CRITIC_WEIGHT * critic - self.exploration * entropy
         return loss / self.recipe.batch
 
 
