@@ -1,7 +1,15 @@
 PROFILE ?= default
 PYTHON ?= python3
+TORCH_BUILD ?= cpu
 # Relative paths and `python -m`, so that the project's path may contain spaces.
 RUN := .venv/bin/python -m
+INSTALL := $(RUN) pip install --quiet
+TORCH := $(shell grep -o 'torch==[0-9.]*' pyproject.toml)
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+VERSION := import sys; print(sys.version)
+CHECK_VERSION := import sys; sys.version_info >= (3, 11) or sys.exit( \
+	'This is Python %d.%d, and thumbrule needs 3.11 or later. Name one: make PYTHON=python3.11' \
+	% sys.version_info[:2])
 
 .PHONY: repro test lint lab bench stages
 
@@ -27,7 +35,15 @@ bench: .venv/installed
 stages: .venv/installed
 	$(RUN) thumbrule.workflow stages
 
+# A failed try may have left a .venv without pip, or of another Python. That one is made anew.
 .venv/installed: pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(RUN) pip install --quiet --editable ".[pinned]"
+	@test -e $@ || $(PYTHON) -c "$(CHECK_VERSION)"
+	@test -e $@ || [ "$$(.venv/bin/python -c 'import pip; $(VERSION)' 2>/dev/null)" = "$$($(PYTHON) -c '$(VERSION)')" ] \
+		|| $(PYTHON) -m venv --clear .venv
+ifeq ($(shell uname -s) $(TORCH_BUILD),Linux cpu)
+	@# PyPI's torch for Linux brings gigabytes of CUDA. Take a CPU build: one at hand, or PyTorch's own.
+	$(INSTALL) --no-deps --no-index "$(TORCH)+cpu" 2>/dev/null \
+		|| $(INSTALL) --no-deps --index-url "$(TORCH_INDEX)" "$(TORCH)+cpu"
+endif
+	$(INSTALL) --editable ".[pinned]"
 	touch $@

@@ -1,8 +1,8 @@
-# The same requirements as pyproject.toml, with a CPU build of torch.
+# The same requirements as pyproject.toml and its extra `all`, with a CPU build of torch.
 name: thumbrule
 channels: [conda-forge]
 dependencies:
-  - python>=3.11,<3.12
+  - python>=3.11
   - dask-core>=2025.1
   - distributed>=2025.1
   - dvc>=3.67
@@ -22,7 +22,7 @@ dependencies:
   - pip
   - platformdirs>=4
   - pydantic>=2.11
-  - pytorch-cpu==2.13.0
+  - pytorch-cpu>=2.8
   - requests>=2.32
   - ruamel.yaml>=0.19
   - safetensors>=0.8

@@ -1,7 +1,10 @@
 """Robust decision strategies, and instructions that people can follow."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from thumbrule.extras import MissingExtras
 
 if TYPE_CHECKING:
     from .api import (
@@ -27,6 +30,8 @@ __all__ = [
     "score",
     "simulate",
 ]
+
+sys.meta_path.append(MissingExtras())
 
 
 def __getattr__(name: str) -> Any:

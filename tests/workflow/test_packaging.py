@@ -9,39 +9,91 @@ import tomllib
 import venv
 from pathlib import Path
 
+import numba
 import pandas as pd
 import pytest
 from packaging.requirements import Requirement
 from ruamel.yaml import YAML
 
-from thumbrule.cli import main
+from thumbrule.cli import compiling, main
+from thumbrule.extras import EXTRAS
 from thumbrule.workflow.project import content_hash, files_in
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+OPTIONAL = PROJECT["optional-dependencies"]
+EVERYTHING = [*PROJECT["dependencies"], *(line for extra in EXTRAS for line in OPTIONAL[extra])]
 CONDA_NAMES = {"pytorch-cpu": "torch", "matplotlib-base": "matplotlib", "dask-core": "dask"}
 
 
 def requirements(lines):
-    return {(r := Requirement(line)).name: r.specifier for line in lines}
+    return {(r := Requirement(line)).name: r.specifier for line in lines if "[" not in line}
 
 
 def test_conda_environment_has_the_same_requirements():
     *conda, pip = YAML(typ="safe").load(ROOT / "environment.yml")["dependencies"]
     listed = requirements(line for line in [*conda, *pip["pip"]] if not line.startswith("-e"))
-    assert listed.pop("python") == PROJECT["requires-python"] + ",<3.12"
+    assert listed.pop("python") == PROJECT["requires-python"]
     listed = {CONDA_NAMES.get(name, name): versions for name, versions in listed.items()}
-    assert listed == requirements([*PROJECT["dependencies"], "jupyterlab", "pip"])
+    assert listed == requirements([*EVERYTHING, "jupyterlab", "pip"])
 
 
 def test_every_requirement_is_pinned_to_a_version_that_it_allows():
-    extras = PROJECT["optional-dependencies"]
-    allowed = requirements([*PROJECT["dependencies"], *extras["dev"]])
-    pins = dict(
-        line.split("==") for line in [*PROJECT["dependencies"], *extras["pinned"]] if "==" in line
-    )
+    allowed = requirements([*EVERYTHING, *OPTIONAL["dev"]])
+    pins = dict(line.split("==") for line in OPTIONAL["pinned"])
     assert pins.keys() == allowed.keys()
     assert all(version in allowed[name] for name, version in pins.items())
+
+
+def test_each_package_is_named_with_the_extra_that_brings_it():
+    assert EXTRAS.keys() == OPTIONAL.keys() - {"all", "dev", "pinned"}
+    for extra, packages in EXTRAS.items():
+        # nbconvert brings the first two, and our code never imports the last two.
+        imported = set(packages) - {"nbformat", "traitlets"}
+        assert imported == requirements(OPTIONAL[extra]).keys() - {"dask", "ipykernel"}
+
+
+def without_extras(code, folder):
+    """Run `code` in a Python that finds none of the extras' packages."""
+    hide = f"""
+import sys
+from importlib.machinery import PathFinder
+
+class Core(PathFinder):
+    @classmethod
+    def find_spec(cls, name, path=None, target=None):
+        return None if name in {sum(EXTRAS.values(), ())} else super().find_spec(name, path, target)
+
+sys.meta_path[sys.meta_path.index(PathFinder)] = Core
+"""
+    command = [sys.executable, "-c", hide + code]
+    return subprocess.run(command, cwd=folder, text=True, capture_output=True)
+
+
+def test_the_core_needs_no_extra_and_names_one_that_is_missing(tmp_path):
+    code = """
+from importlib.util import find_spec
+import thumbrule
+from thumbrule.cli import main
+
+assert main(["tutor", "supplier", "--method", "myopic"]) == 0
+assert ".[figures]" in thumbrule.load("supplier")._repr_html_()
+assert main(["aid", "supplier", "--figure", "aid.png"]) == 2
+assert find_spec("torch") is None  # only thumbrule's own imports are answered
+import thumbrule.studies.own
+"""
+    said = without_extras(code, tmp_path).stderr
+    assert re.search(r'^error: This needs \w+, .* pip install ".\[figures\]"$', said, re.MULTILINE)
+    assert "Searching" not in said
+    assert said.endswith('pip install ".[studies]"\n'), said
+
+
+def test_compiling_is_announced_once_and_only_when_it_happens(capsys):
+    double = numba.njit(lambda x: 2 * x)
+    for notices in (1, 0):
+        with compiling.announced():
+            assert double(1) == double(1.0) == 2
+        assert capsys.readouterr().err.count("Compiling") == notices
 
 
 def test_init_never_overwrites(tmp_path, capsys):

@@ -4,7 +4,7 @@ import argparse
 import io
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from thumbrule.cli import tutor as tutor_command
 from thumbrule.cli.pay import add_pay_arguments, pay
 from thumbrule.cli.planning import add_aid_arguments, add_solve_arguments, aid, solve
 from thumbrule.errors import InputError
+from thumbrule.extras import MissingExtraError
 
 Result = dict[str, Any]
 
@@ -21,7 +22,11 @@ def init(arguments: argparse.Namespace) -> tuple[Result, str]:
     from thumbrule.workflow.working_copy import write_working_copy
 
     written, kept = write_working_copy(arguments.dir, arguments.own)
-    text = f"Wrote {len(written)} files to {arguments.dir}. There, run `dvc repro`."
+    extra = "workflow" if arguments.own else "all"
+    text = (
+        f"Wrote {len(written)} files to {arguments.dir}. There, run `dvc repro`.\n"
+        f'That needs an extra. In a clone of thumbrule: pip install ".[{extra}]"'
+    )
     if kept:
         text += f"\nLeft {len(kept)} existing files as they were: {', '.join(kept[:5])}"
         text += ", ..." * (len(kept) > 5)
@@ -62,13 +67,23 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _run(arguments: argparse.Namespace) -> tuple[Result, str]:
+    command: Callable[[argparse.Namespace], tuple[Result, str]] = arguments.run
+    if command in (init, pay):  # these compile nothing, and needn't wait for Numba's import
+        return command(arguments)
+    from thumbrule.cli import compiling
+
+    with compiling.announced():
+        return command(arguments)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a name's letters
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        result, text = arguments.run(arguments)
-    except (InputError, OSError) as error:
+        result, text = _run(arguments)
+    except (InputError, MissingExtraError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -146,6 +147,8 @@ def _check_aid_arguments(arguments: argparse.Namespace) -> None:
         raise InputError(
             f"--figure must end in {', '.join(FIGURE_TYPES)}, in a folder that exists."
         )
+    if figure:
+        import_module("thumbrule.style")  # so that a missing extra is named before the search
 
 
 def _rung(found: Aid, wanted: str) -> Aid:

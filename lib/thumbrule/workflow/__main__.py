@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from thumbrule.errors import InputError
+from thumbrule.extras import MissingExtraError
 from thumbrule.workflow import pipeline
 from thumbrule.workflow.layout import find_root, results_folder, upstream_folder
 from thumbrule.workflow.project import Project
@@ -97,7 +98,7 @@ def main() -> int:
             case "sources":
                 for name in arguments.stages:
                     pipeline.write_source(project, name)
-    except InputError as error:
+    except (InputError, MissingExtraError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -128,7 +128,7 @@ def _execute(notebook: Path, executed: Path, parameters: dict[str, Any]) -> None
         if error.ename == "Ended":
             print(error.evalue)
             return
-        if error.ename in ("InputError", "TooLargeError"):
+        if error.ename in ("InputError", "TooLargeError", "MissingExtraError"):
             raise InputError(error.evalue) from None
         raise StageError(f"{error.ename}: {error.evalue}\nSee {executed}") from None
     # papermill swallows Ctrl-C and returns as if the notebook had finished.

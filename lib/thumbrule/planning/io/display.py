@@ -8,6 +8,7 @@ from textwrap import shorten
 
 import numpy as np
 
+from thumbrule.extras import MissingExtraError
 from thumbrule.planning.beliefs import nothing_seen, successors
 from thumbrule.planning.distributions import Z_90, Component, Distribution
 from thumbrule.planning.problem import NEVER, Problem
@@ -98,9 +99,13 @@ def problem_html(problem: Problem) -> str:
     limit = "" if problem.max_clicks is None else f", and there are at most {problem.max_clicks}"
     unless = " unless the board says otherwise" if problem.click_costs else ""
     cost = f"A click costs {problem.click_cost:g}{unless}{limit}."
+    try:
+        board = _board_image(problem)
+    except MissingExtraError as error:
+        board = f"<p>The board is not drawn. {escape(str(error))}</p>"
     parts = [
         f"<p><b>{escape(problem.name)}</b>. {cost}</p>",
-        _board_image(problem),
+        board,
         html_table(("Kind", "Values"), laws),
     ]
     if problem.table and problem.weights:

@@ -1,4 +1,4 @@
-# Any Python that has thumbrule installed.
+# Any Python that has thumbrule, with its extra `workflow`.
 PYTHON ?= python3
 PROFILE ?= default
 
