@@ -158,3 +158,10 @@ def test_a_function_that_draws_lots_is_simulated():
 def test_a_wrong_answer_of_a_function_is_named(answer, message):
     with pytest.raises(ValueError, match=message):
         thumbrule.score(lambda seen: answer, thumbrule.load("increasing"))
+
+
+def test_a_clear_leader_is_looked_at_first_where_that_earns_more():
+    problem = random_table(5017, 14, 4, "unequal")
+    tried, plain = thumbrule.discover(problem), BestStrategy(problem, True)
+    assert tried.next_click({}).startswith("option 13")
+    assert thumbrule.score(tried).mean > thumbrule.score(plain).mean + 0.05

@@ -9,7 +9,7 @@ from thumbrule.aids.wording.card_phrases import CardPhrases
 from thumbrule.aids.wording.english import a, capital, listing, sentence
 from thumbrule.planning.amounts import in_unit
 
-MAX_WORDS, MAX_ROWS = 90, 40
+MAX_WORDS, MAX_TABLE_WORDS = 90, 110
 MAX_INLINE_COUNTS = 2
 Table = tuple[tuple[str, ...], ...]  # the header, and then the rows
 
@@ -36,7 +36,7 @@ class CardText(NamedTuple):
 
     @property
     def fits(self) -> bool:
-        return self.words <= MAX_WORDS and len(self.table) <= 1 + MAX_ROWS
+        return self.words <= MAX_WORDS and self.length - self.words <= MAX_TABLE_WORDS
 
 
 class Writer:

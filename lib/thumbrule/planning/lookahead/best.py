@@ -1,5 +1,7 @@
 """The `best` strategy: the lookahead that does best in its problem."""
 
+from collections.abc import Iterator
+from copy import copy
 from itertools import product
 from typing import Self
 
@@ -12,47 +14,50 @@ from thumbrule.planning.lookahead.any_graph import FEW_NODES, AnyGraph
 from thumbrule.planning.lookahead.whittle import Whittle
 from thumbrule.planning.myopic import myopic_gains
 from thumbrule.planning.problem import Problem
-from thumbrule.planning.routes import best_totals
+from thumbrule.planning.routes import TIE, best_totals
 from thumbrule.planning.scoring import no_click_score, scores
 from thumbrule.planning.strategies import GreedyStrategy
 
 SURCHARGES = 0.0, 0.1, 0.3, 0.6  # on a limited click, as shares of the best first click's gain
 TRIAL_EFFORT = 0.1  # of a full score
 CLOSE_ENOUGH = 0.99  # of its own bound: no other lookahead is then tried
+OPENINGS = 4  # first clicks that are tried, its own among them
 MAX_SEARCHED = 13  # nodes, among which a search of a few is likely to hold all that matter
 
 
 class BestStrategy(GreedyStrategy):
-    """`lookahead` is "tables" (Whittle's integral, if they fit), "surrogates" or "search"."""
+    """`lookahead` is "tables" (Whittle's integral, if they fit), "surrogates" or "search".
+
+    `opening` is a node to click first, whatever the lookahead says.
+    """
 
     method = "best"
 
     def __init__(
-        self, problem: Problem, robust: bool, lookahead: str = "tables", surcharge: float = 0.0
+        self,
+        problem: Problem,
+        robust: bool,
+        lookahead: str = "tables",
+        surcharge: float = 0.0,
+        opening: int | None = None,
     ) -> None:
         super().__init__(problem, robust)
         whittle = Whittle.if_it_fits(self.believed, surcharge) if lookahead == "tables" else None
         few = len(problem.nodes) if lookahead == "search" else FEW_NODES
         self.planner = whittle or AnyGraph(self.believed, surcharge, few)
-        self._settings = {"lookahead": lookahead, "surcharge": surcharge}
+        self.lookahead, self.surcharge, self.opening = lookahead, surcharge, opening
         self.slowness = max(1.0, self.planner.work / 40)
 
     @classmethod
     def chosen(cls, problem: Problem, robust: bool, seed: int = 0) -> Self:
-        """Where no one lookahead is sure to suit, each is tried on the same boards."""
+        """Unless the first lookahead is nearly optimal, all that may suit meet the same boards."""
         first = cls(problem, robust)
-        believed, planner, lookaheads = first.believed, first.planner, ["tables"]
-        clickable = np.isfinite(believed.model.cost).sum()
-        if isinstance(planner, Whittle) and (planner.told or not planner.lossless):
-            lookaheads.append("surrogates")
-        if clickable <= MAX_SEARCHED:
-            lookaheads.append("search")
-        shares = SURCHARGES if believed.click_limit < clickable else SURCHARGES[:1]
-        _, *others = product(lookaheads, [share * first._first_gain() for share in shares])
-        if not others or first._is_close_to_its_bound(seed):
+        if first._is_close_to_its_bound(seed):
             return first
-        candidates = [first, *(cls(problem, robust, *settings) for settings in others)]
-        found = scores(candidates, believed, seed=seed + 1, effort=TRIAL_EFFORT)
+        candidates = [first, *first._other_openings(), *first._other_lookaheads()]
+        if len(candidates) == 1:
+            return first
+        found = scores(candidates, first.believed, seed=seed + 1, effort=TRIAL_EFFORT)
         return candidates[int(np.argmax([score.mean for score in found]))]
 
     def _is_close_to_its_bound(self, seed: int) -> bool:
@@ -60,7 +65,29 @@ class BestStrategy(GreedyStrategy):
             return False
         (found,) = scores([self], self.believed, seed=seed + 1, effort=TRIAL_EFFORT)
         floor = no_click_score(self.believed)
-        return found.mean - floor >= CLOSE_ENOUGH * (self.planner.bound() - floor)
+        return found.mean - floor >= CLOSE_ENOUGH * (self.planner.bound() - floor) - TIE
+
+    def _other_openings(self) -> Iterator[Self]:
+        """The bound lets a leader be seen only if that turns out to pay, and so puts it off."""
+        if not isinstance(self.planner, Whittle) or self.planner.told:
+            return
+        gains = self.planner.gains(nothing_seen(self.problem))[0]
+        _, firsts = np.unique(-gains.round(6), return_index=True)
+        for node in firsts[1:OPENINGS][gains[firsts[1:OPENINGS]] > 0]:
+            other = copy(self)
+            other.opening = int(node)
+            yield other
+
+    def _other_lookaheads(self) -> Iterator[Self]:
+        planner, believed, lookaheads = self.planner, self.believed, ["tables"]
+        clickable = np.isfinite(believed.model.cost).sum()
+        if isinstance(planner, Whittle) and (planner.told or not planner.lossless):
+            lookaheads.append("surrogates")
+        if clickable <= MAX_SEARCHED:
+            lookaheads.append("search")
+        shares = SURCHARGES if believed.click_limit < clickable else SURCHARGES[:1]
+        _, *others = product(lookaheads, [share * self._first_gain() for share in shares])
+        return (type(self)(self.problem, self.robust, *settings) for settings in others)
 
     def _first_gain(self) -> float:
         model, start = self.believed.model, nothing_seen(self.problem)
@@ -72,10 +99,14 @@ class BestStrategy(GreedyStrategy):
         states, numbers = distinct(seen)
         stop = best_totals(self.problem.graph.edges, self.worths(states))
         gains = np.column_stack([self.planner.gains(states), np.zeros(len(states))])
+        if self.opening is not None:
+            fresh = np.isnan(states).all(axis=1)
+            gains[fresh, self.opening] = gains[fresh].max(axis=1) + 2 * TIE
         return np.asarray((stop[:, None] + gains)[numbers])
 
     def promise(self, seen: np.ndarray) -> np.ndarray:
         return self.planner.promise(seen)
 
     def learnt(self) -> Learnt:
-        return Learnt(self._settings, {})
+        keys = "lookahead", "surcharge", "opening"
+        return Learnt({key: getattr(self, key) for key in keys}, {})

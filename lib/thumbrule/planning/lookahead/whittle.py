@@ -21,7 +21,8 @@ from thumbrule.planning.problem import Problem
 from thumbrule.planning.routes import best_onward, best_totals
 from thumbrule.planning.symmetry import branches
 
-FEWEST_POINTS, PLANNING_POINTS, PROVING_POINTS = 129, 513, 16_385  # of the grid, as room allows
+FEWEST_POINTS = 129  # of the grid
+PLANNING_POINTS, PROVING_POINTS = 5_000, 500_000  # over all branches and worlds, as room allows
 ROOM = np.array([150_000, 800_000])  # for moves and outcomes, over all tables: 150 MB, 0.3 s
 
 
@@ -178,8 +179,8 @@ class Whittle:
         members = [np.flatnonzero(branch == b) for b in range(branch.max() + 1)]
         distinct = {id(outline): outline for row in chosen for outline in row}
         room = np.min(ROOM / (1 + np.sum([outline.size for outline in distinct.values()], axis=0)))
-        # Each world is worked out at every decision, so together they share one world's points.
-        points = int(max(FEWEST_POINTS, min(FEWEST_POINTS * room, most_points / len(models))))
+        each = most_points / len(models) / max(10, len(members))
+        points = int(max(FEWEST_POINTS, min(FEWEST_POINTS * room, each)))
         grid = _grid(problem.model, members, points)
         solved = [solve_branch(outline, grid) for outline in distinct.values()]
         first_rows = dict(zip(distinct, np.cumsum([0, *(len(s.excess) for s in solved)])))
