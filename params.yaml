@@ -65,7 +65,7 @@ default:
     sizes: [[7, 3], [20, 4]] # options and attributes, for each family of tables
     published: [disaster, five_step, goals_36, goals_90]
     search_calls: 10 # weight vectors that BMPS tries
-    episodes: 4000 # per problem and method, to score it; an eighth as many to train
+    episodes: 1000 # per problem and method, to score it; half as many to train
 
 # For tests: every notebook, on budgets too small to mean anything.
 smoke:

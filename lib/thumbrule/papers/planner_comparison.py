@@ -9,23 +9,20 @@ from thumbrule.parallel import run_jobs
 from thumbrule.planning.lookahead.best import BestStrategy
 from thumbrule.planning.lookahead.relaxation import upper_bound
 from thumbrule.planning.problem import Problem
-from thumbrule.planning.scoring import no_click_score, score
+from thumbrule.planning.scoring import no_click_score, simulated_score
 
 
 def _rows(problem: Problem, calls: int, episodes: int, seed: int) -> list[dict[str, Any]]:
     strategies = (
         BestStrategy.chosen(problem, True, seed),
-        train_bmps(problem, True, seed, calls, episodes // 8),
-        train_myopic(problem, True, seed, episodes // 8),
+        train_bmps(problem, True, seed, calls, episodes // 2),
+        train_myopic(problem, True, seed, episodes // 2),
     )
     shared = {"problem": problem.name, "no_click": no_click_score(problem)}
     shared["bound"] = upper_bound(problem)
     rows = []
     for strategy in strategies:
-        # `best` knows its own luck so well that it needs far fewer of the boards.
-        mean, se = score(
-            strategy, problem, episodes // (8 if strategy.method == "best" else 1), seed
-        )
+        mean, se = simulated_score(strategy, problem, episodes, seed, judge=strategies[0])
         rows.append(shared | {"method": strategy.method, "score": mean, "se": se})
     return rows
 

@@ -68,9 +68,11 @@ def exact_score(policy: Policy, problem: Problem, max_cells: int = TREE_CELLS) -
     return float(total)
 
 
-def simulated_score(policy: Policy, problem: Problem, episodes: int, seed: int = 0) -> Score:
-    """Policies scored with the same seed meet the same boards."""
-    tally = _Tally(policy, problem)
+def simulated_score(
+    policy: Policy, problem: Problem, episodes: int, seed: int = 0, judge: Policy | None = None
+) -> Score:
+    """Policies scored with the same seed meet the same boards. `judge` says what was luck."""
+    tally = _Tally(judge or policy, problem)
     for batch in batches(policy, problem, episodes, seed):
         tally.add(batch)
     return tally.score
@@ -79,12 +81,12 @@ def simulated_score(policy: Policy, problem: Problem, episodes: int, seed: int =
 class _Tally:
     """The mean of a policy's returns so far, with their luck taken off."""
 
-    def __init__(self, policy: Policy, problem: Problem) -> None:
-        self.policy, self.problem, self.floor = policy, problem, no_click_score(problem)
+    def __init__(self, judge: Policy, problem: Problem) -> None:
+        self.judge, self.problem, self.floor = judge, problem, no_click_score(problem)
         self.count, self.total, self.squares = 0, 0.0, 0.0
 
     def add(self, played: Episodes) -> None:
-        gains = without_luck(played.expected - self.floor, lucks(self.policy, self.problem, played))
+        gains = without_luck(played.expected - self.floor, lucks(self.judge, self.problem, played))
         self.count += len(gains)
         self.total, self.squares = self.total + gains.sum(), self.squares + gains @ gains
 

@@ -32,6 +32,10 @@ class NodeSet(NamedTuple):
     plural: str = ""
 
 
+def _largest_and_own_first(entry: tuple[str, NodeSet]) -> tuple[int, bool]:
+    return -len(entry[1].nodes), entry[1].sort is Sort.LEVEL
+
+
 class Board:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.model, self.graph = problem, problem.model, problem.graph
@@ -138,7 +142,7 @@ class Board:
     def names_for(self, nodes: Iterable[int]) -> tuple[str, ...]:
         """Whole sets where they fit, and then single nodes."""
         left, names = set(nodes), []
-        for name, found in sorted(self.sets.items(), key=lambda entry: -len(entry[1].nodes)):
+        for name, found in sorted(self.sets.items(), key=_largest_and_own_first):
             worth_naming = len(found.nodes) > (1 if self.problem.table else 3)
             if worth_naming and found.sort is not Sort.EVERYTHING and left >= set(found.nodes):
                 names.append(name)

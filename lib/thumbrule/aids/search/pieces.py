@@ -45,6 +45,8 @@ class Pieces:
             if found.sort in (Sort.COLUMN, Sort.LEVEL, Sort.NAMED)
             and board.clickable[list(found.nodes)].all()
         ]
+        # Of two names for one set, the problem's own comes later, and is kept.
+        sets = list({board.members(name): name for name in sets}.values())
         self.sets_in_order = sets
         self.sets = sorted(sets, key=lambda name: -self.merit[list(board.members(name))].sum())
         self.everything = [n for n, s in board.sets.items() if s.sort is Sort.EVERYTHING]
