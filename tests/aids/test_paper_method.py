@@ -9,7 +9,7 @@ from thumbrule.aids.demonstrations import demonstrate, replay
 from thumbrule.aids.engine.compiler import Reader
 from thumbrule.aids.engine.facts import Facts
 from thumbrule.aids.induction.ai_interpret import ai_interpret
-from thumbrule.aids.induction.dnf2ltl import Evidence, dnf2ltl, in_terms_of_leaves, prune
+from thumbrule.aids.induction.dnf2ltl import RULES, Evidence, dnf2ltl, prune
 from thumbrule.aids.induction.evidence import log_evidence
 from thumbrule.aids.induction.grammar import predicates_with_priors
 from thumbrule.aids.paper_method import derive
@@ -17,6 +17,7 @@ from thumbrule.aids.predicates import HIDDEN, Among, Place
 from thumbrule.aids.procedure import Procedure, Step, hold
 from thumbrule.aids.wording.flowchart import flowchart
 from thumbrule.aids.wording.translation import Translator
+from thumbrule.papers.becker.aids import DEEPEST, EQUATION_3, LEAVES_SEEN, SAW_BEST
 
 TREE = Facts(thumbrule.load("constant"))
 ROOTS, MIDDLE, LEAVES = (
@@ -51,7 +52,7 @@ def behaves_like(found, planted):
 def test_dnf2ltl_recovers_a_planted_procedure(operators):
     planted = PLANTED[operators]
     unordered = tuple(sorted((step.allow[0] for step in planted.steps), key=str))
-    found = dnf2ltl(unordered, demonstrations_of(planted), TREE)
+    found = dnf2ltl(unordered, demonstrations_of(planted), TREE, "code")
     assert behaves_like(found, planted)
     assert all(operator in str(found) for operator in operators.split())
 
@@ -61,12 +62,14 @@ def test_the_whole_pipeline_recovers_a_planted_procedure(operators):
     planted, shown = PLANTED[operators], demonstrations_of(PLANTED[operators])
     static = ai_interpret(shown, TREE, thumbrule.score(Reader(planted, TREE)).mean)
     assert static.accepted
-    assert behaves_like(dnf2ltl(static.dnf, shown, TREE), planted)
+    assert behaves_like(dnf2ltl(static.dnf, shown, TREE, "code"), planted)
 
 
 def test_pruning_drops_only_what_is_idle():
     padded = hold(((*ROOTS, p.Not(Place.LEAF), p.Not(p.Clicks(9))),))
-    assert prune(Evidence(demonstrations_of(PLANTED["HOLD"]), TREE), padded) == PLANTED["HOLD"]
+    assert (
+        prune(Evidence(demonstrations_of(PLANTED["HOLD"]), TREE, "code"), padded) == PLANTED["HOLD"]
+    )
 
 
 def test_evidence_has_its_closed_form():
@@ -75,24 +78,36 @@ def test_evidence_has_its_closed_form():
     assert log_evidence(shown.good, shown) == pytest.approx(np.log(7 / 11 / 6))
 
 
-@pytest.fixture(scope="module")
-def derivations():
-    expert = thumbrule.discover(thumbrule.load("increasing"))
-    return [derive(expert, seed) for seed in range(10)]
+@pytest.mark.parametrize("rule", RULES)
+def test_every_rule_finds_the_order_and_exit_of_two_steps(rule):
+    planted = Procedure((Step((ROOTS,), until=(SAW_MIN,)), Step((LEAVES,))))
+    assert behaves_like(dnf2ltl((LEAVES, ROOTS), demonstrations_of(planted), TREE, rule), planted)
 
 
-def test_equation_3_comes_out_of_nine_in_ten_runs(derivations):
-    scores = [thumbrule.score(Reader(d.procedure, d.facts)).mean for d in derivations]
-    assert np.isclose(scores, 39.684570, rtol=0, atol=1e-6).sum() >= 9
+def test_as_printed_a_lone_conjunction_is_held_and_only_harm_is_pruned():
+    assert dnf2ltl((LEAVES,), demonstrations_of(PLANTED["UNTIL"]), TREE) == hold((LEAVES,))
+    idle, harmful = p.Not(Place.LEAF), p.Not(p.Clicks(2))
+    evidence = Evidence(demonstrations_of(PLANTED["HOLD"]), TREE)
+    assert prune(evidence, hold(((*ROOTS, idle, harmful),))) == hold(((*ROOTS, idle),))
 
 
-def test_equation_3_in_the_words_of_road_trip_and_mortgage(derivations):
-    general = in_terms_of_leaves(derivations[0].procedure)
-    road, mortgage = (Facts(thumbrule.load(name)) for name in ("road_trip", "mortgage"))
-    assert Reader(general, road).permitted({}) == ["Northport", "Eastport", "Southport"]
-    assert Translator(road)(general).steps[0].startswith("Look up the airport hotels")
-    assert "lowest possible price ($20)" in Translator(road)(general).steps[0]
-    assert Translator(mortgage)(general).steps[0].startswith("Check A last years, B last years")
+def test_equation_3_and_what_the_pipeline_derives_are_nearly_optimal():
+    found = derive(thumbrule.discover(thumbrule.load("increasing")))
+    assert thumbrule.score(Reader(EQUATION_3, found.facts)).mean == pytest.approx(39.684570)
+    assert thumbrule.score(Reader(found.procedure, found.facts)).mean > 0.95 * 39.965302
+
+
+def test_the_templates_are_the_papers():
+    words = {DEEPEST: "X", LEAVES_SEEN: "Y", SAW_BEST: "Z", Place.ROOT: "R"}
+    translate = Translator(TREE, words, "try")
+    assert translate(EQUATION_3).steps == ["Try X. Repeat this step until Y or Z."]
+    assert translate(Procedure(())).steps == ["Do not try anything."]
+    step = Step(((DEEPEST, p.Not(Place.ROOT)),), unless=(SAW_BEST,))
+    assert translate(Procedure((step,), loop=0)).steps == [
+        "Unless Z, in which case stop at the previous step: Try X. Do not try:\n- R\n"
+        "Repeat this step as long as possible.",
+        "GOTO step 1.",
+    ]
 
 
 def test_flowchart_shares_prefixes_and_refuses_what_the_formula_leaves_out():

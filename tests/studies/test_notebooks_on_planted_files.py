@@ -90,7 +90,10 @@ def test_the_preliminary_trials(run, tmp_path, write_export, real):
         }
 
     people = [(n % 3, [trial(t < 2 + n % 3 + n % 2) for t in range(10)], {}) for n in range(12)]
-    export = write_export(tmp_path / "export.csv", people)
+    strays = [(0, [trial(True)] * 10, {"hitid": tutor_files.PILOT_HIT})]
+    strays += [(0, [trial(True)] * 10, {"hitid": tutor_files.PRELIMINARY_HIT, "mode": "sandbox"})]
+    people = [(*person[:2], {"hitid": tutor_files.PRELIMINARY_HIT}) for person in people]
+    export = write_export(tmp_path / "export.csv", people + strays)
     files = real(tutor_files.PRELIMINARY_TOTALS, tutor_files.PILOT_TRIALS)
     claims = run(
         "planning_tutor", files | {tutor_files.PRELIMINARY_TRIALS: export}, repeats=2

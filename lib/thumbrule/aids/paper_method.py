@@ -5,7 +5,7 @@ from typing import NamedTuple
 from thumbrule.aids.demonstrations import Demonstrations, demonstrate
 from thumbrule.aids.engine.facts import Facts
 from thumbrule.aids.induction.ai_interpret import Interpretation, ai_interpret
-from thumbrule.aids.induction.dnf2ltl import dnf2ltl
+from thumbrule.aids.induction.dnf2ltl import Rule, dnf2ltl
 from thumbrule.aids.procedure import Procedure
 from thumbrule.errors import InputError
 from thumbrule.planning.policy import Policy
@@ -29,6 +29,7 @@ def derive(
     seed: int = 0,
     demonstrations: int = DEMONSTRATIONS,
     clusterings: int = 4,
+    rule: Rule = "printed",
 ) -> Derivation:
     """Describe a strategy by Becker et al.'s method, in the problem as it believes it to be.
 
@@ -40,6 +41,9 @@ def derive(
     demonstrations : int
     clusterings : int
         How many numbers of clusters AI-Interpret tries.
+    rule : {"printed", "loose", "code"}
+        How DNF2LTL finds its conditions: the likeliest of those that match every trajectory, the
+        likeliest of those that match some, or by votes, as in the authors' code.
 
     Returns
     -------
@@ -59,4 +63,4 @@ def derive(
     teacher: Policy = demonstrator(strategy)
     shown = demonstrate(teacher, strategy.believed, demonstrations, seed)
     static = ai_interpret(shown, facts, expert.mean, seed, clusterings=clusterings)
-    return Derivation(facts, expert, shown, static, dnf2ltl(static.dnf, shown, facts))
+    return Derivation(facts, expert, shown, static, dnf2ltl(static.dnf, shown, facts, rule))

@@ -4,7 +4,6 @@ import math
 import operator
 import re
 from collections.abc import Mapping
-from decimal import Decimal
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ NOISE_LIMIT = 3
 ABOUT = 0.1
 
 # The columns of data/published/*.csv: what the paper prints, and where our value is.
-PRINTED = ["id", "section", "quantity", "paper", "source"]
+PRINTED = ["id", "study", "section", "quantity", "paper", "source"]
 POINTER = ["stage", "table", "row", "column", "scale", "se", "unchecked", "note"]
 UNCHECKED = ("not checked", "never published", "not computable")
 UNCLAIMED = "No notebook computes it."
@@ -25,14 +24,27 @@ UNCLAIMED = "No notebook computes it."
 VERDICTS = {
     "differs": "Outside every tolerance below.",
     "match": "Ours rounds to the printed value, or meets the printed bound. 'About' allows 10%.",
-    "last digit": "After rounding, ours is one unit off in the last of two or more printed digits.",
+    "last digit": "Rounded, ours is one unit off in the last of two or more significant digits.",
     "within noise": "A sampled figure, within three standard errors of ours.",
     "different method": "Not comparable: this profile doesn't use the paper's networks.",
     "not checked": "The data are public, but could not be reached in this run.",
     "never published": "The data behind it were never made public.",
-    "not computable": "A fact of the design, or a figure that the public data can't give.",
+    "not computable": "A setting taken from the paper, or a figure that the data can't give.",
 }
 _BOUNDS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+
+
+def read_number(paper: str) -> tuple[str, str]:
+    """A printed value's prefix, such as "<" or none, and its digits."""
+    printed = re.fullmatch(r"(<=|>=|<|>|about|)\s*(-?\d*\.?\d+)", paper.strip())
+    if not printed:
+        raise InputError(f"Can't read the published value '{paper}'.")
+    return printed[1], printed[2]
+
+
+def half_unit(digits: str) -> float:
+    """How far a value can lie from these digits, and still round to them."""
+    return 0.5 * 10.0 ** -len(digits.partition(".")[2])
 
 
 def verdict(paper: str, ours: float | list[float], se: float | None = None) -> str:
@@ -40,10 +52,8 @@ def verdict(paper: str, ours: float | list[float], se: float | None = None) -> s
     if isinstance(ours, list):
         ends = {verdict(end, value) for end, value in zip(paper.split(" to "), ours, strict=True)}
         return next(v for v in ("differs", "last digit", "match") if v in ends)
-    printed = re.fullmatch(r"(<=|>=|<|>|about)?\s*(-?\d*\.?\d+)", paper.strip())
-    if not printed:
-        raise InputError(f"Can't read the published value '{paper}'.")
-    prefix, number = printed[1], float(printed[2])
+    prefix, digits = read_number(paper)
+    number = float(digits)
     gap = abs(ours - number)
     if prefix in _BOUNDS:
         if _BOUNDS[prefix](ours, number):
@@ -52,11 +62,11 @@ def verdict(paper: str, ours: float | list[float], se: float | None = None) -> s
         if gap <= ABOUT * abs(number):
             return "match"
     else:
-        units = gap / 10.0 ** int(Decimal(printed[2]).as_tuple().exponent)
+        units = gap / (2 * half_unit(digits))
         if units <= 0.5 + 1e-9:
             return "match"
         # In a number of one digit, the last digit is all there is.
-        if units <= 1.5 + 1e-9 and len(printed[2].lstrip("-0").replace(".", "")) > 1:
+        if units <= 1.5 + 1e-9 and len(digits.replace(".", "").lstrip("-0")) > 1:
             return "last digit"
     return "within noise" if se and gap <= NOISE_LIMIT * se else "differs"
 
@@ -80,6 +90,16 @@ def read_published(folder: Path) -> pd.DataFrame:
 
 class NoCell(LookupError):
     """A stage's results lack the cell that a published row names. The message says what."""
+
+
+def stage_table(records: Mapping[str, dict[str, Any]], stage: str, table: str) -> pd.DataFrame:
+    """A table that a stage wrote. Raises `NoCell`, with the stage's reason, if there is none."""
+    for notebook, record in records.items():
+        if notebook.partition("_")[2] == stage:
+            if (path := record["folder"] / f"{table}.csv").is_file():
+                return pd.read_csv(path)
+            raise NoCell(record["ended"] or f"The stage '{stage}' wrote no table '{table}'.")
+    raise NoCell(f"There is no stage '{stage}'.")
 
 
 def _row(folder: Path, table: str, row: str) -> pd.Series:
@@ -120,7 +140,8 @@ def _look_up(published: Mapping[str, str], folder: Path) -> dict[str, str]:
         "note": f"{published['note']} {row.get('note', '')}".strip(),
         "different_method": row.get("different_method") == "True",
     }
-    return _judged(published["paper"], claim)
+    cell = {"table": published["table"], "table_row": str(row.name)}
+    return _judged(published["paper"], claim) | cell
 
 
 def _judged(paper: str, claim: Mapping[str, Any]) -> dict[str, str]:
@@ -128,7 +149,8 @@ def _judged(paper: str, claim: Mapping[str, Any]) -> dict[str, str]:
         found = "different method"
     else:
         found = verdict(paper, claim["value"], claim["se"])
-    return {"ours": _shown(claim["value"]), "verdict": found, "note": claim["note"]}
+    se = f"{claim['se']:.2g}" if claim["se"] and not math.isnan(claim["se"]) else ""
+    return {"ours": _shown(claim["value"]), "se": se, "verdict": found, "note": claim["note"]}
 
 
 def _excuse(record: Mapping[str, Any], *names: str) -> dict[str, str] | None:
@@ -177,7 +199,21 @@ def claims_table(published: pd.DataFrame, records: Mapping[str, dict[str, Any]])
     for row in published[~published["unchecked"].isin(["", *UNCHECKED])].itertuples():
         raise InputError(f"{row.id}: unchecked must be empty, or one of {', '.join(UNCHECKED)}.")
     outcomes = [_outcome(row, records) for row in published.to_dict("records")]
-    judged = pd.DataFrame(outcomes, published.index, ["ours", "verdict", "note", "notebook"])
-    return published[PRINTED].join(judged)[
-        ["id", "paper", "ours", "verdict", "note", "source", "section", "quantity", "notebook"]
-    ]
+    found = ["ours", "verdict", "note", "notebook", "se", "table", "table_row"]
+    table = published[PRINTED].join(pd.DataFrame(outcomes, published.index, found).fillna(""))
+    first = ["id", "paper", "ours", "verdict", "note", "source", "section", "quantity", "notebook"]
+    return table[first + [column for column in table if column not in first]]
+
+
+def tally(claims: pd.DataFrame) -> pd.DataFrame:
+    """How many numbers of each study agree, differ, or were not compared."""
+    verdicts = claims["verdict"]
+    counts = {
+        "numbers": verdicts.notna(),
+        "match": verdicts == "match",
+        "close": verdicts.isin(["last digit", "within noise"]),
+        "differ": verdicts == "differs",
+        "not compared": verdicts.isin(["different method", *UNCHECKED]),
+        "inconsistent": claims["consistency"] == "inconsistent",
+    }
+    return pd.DataFrame(counts).groupby([claims["source"], claims["study"]], sort=False).sum()

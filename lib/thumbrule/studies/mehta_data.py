@@ -16,7 +16,9 @@ RISKY_TEST_TRIALS = 10
 PROBABILITY_CELLS = ("0", "1", "2", "3")
 
 
-def read_flight_export(path: str | Path, statuses: Collection[int] = COMPLETED) -> Sample:
+def read_flight_export(
+    path: str | Path, statuses: Collection[int] = COMPLETED, hits: Collection[str] | None = None
+) -> Sample:
     """A psiTurk export of the Flight Planning experiment, with its test trials.
 
     Parameters
@@ -25,6 +27,8 @@ def read_flight_export(path: str | Path, statuses: Collection[int] = COMPLETED) 
         The export, with a line per assignment.
     statuses : collection of int, default (3, 4, 5, 7)
         Those that count as completed. The default is psiTurk's own.
+    hits : collection of str, optional
+        Keep only the assignments with these ids. An export holds every study in its database.
 
     Returns
     -------
@@ -46,7 +50,7 @@ def read_flight_export(path: str | Path, statuses: Collection[int] = COMPLETED) 
     >>> read_flight_export("export.csv").trials[["condition", "score", "clicks"]].values.tolist()
     [['robust', 72.0, ('4', '1')]]
     """
-    return read_export(path, _flight_session, statuses=statuses)
+    return read_export(path, _flight_session, hits, statuses=statuses)
 
 
 def _condition(session: Session) -> str:

@@ -123,6 +123,8 @@ def _check_assignment(
         raise _Unusable("cut-off or damaged record")
     if row.get("mode") == "debug" or row["workerid"].startswith("debug"):
         raise _Unusable("debugging run")
+    if row.get("mode") == "sandbox":
+        raise _Unusable("sandbox run")
     if hits is not None and row["hitid"] not in hits:
         raise _Unusable("another study's HIT")
     if row["datastring"].strip().lower() in cells.MISSING:

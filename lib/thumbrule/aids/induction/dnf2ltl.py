@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -10,22 +11,24 @@ from thumbrule.aids.demonstrations import Demonstrations, replay
 from thumbrule.aids.engine.compiler import Compiler, Reader
 from thumbrule.aids.engine.facts import Facts
 from thumbrule.aids.engine.masks import unpack
-from thumbrule.aids.engine.tryouts import Tryouts
 from thumbrule.aids.induction.evidence import log_evidence
 from thumbrule.aids.induction.grammar import exit_conditions
 from thumbrule.aids.induction.sequences import Plan, Segment, plans, segment
 from thumbrule.aids.procedure import Procedure, Step, hold
 
 Either = tuple[p.Predicate, ...]
-MAX_TIED = 24
+# A condition must match every trajectory ("printed") or some ("loose", another reading of the
+# text), and the likeliest wins. The authors' code takes the most votes, and then the likeliest.
+Rule = Literal["printed", "loose", "code"]
+RULES: tuple[Rule, ...] = get_args(Rule)
 
 
 class Evidence:
     """Demonstrations, and what holds at each of their decisions."""
 
-    def __init__(self, shown: Demonstrations, facts: Facts) -> None:
+    def __init__(self, shown: Demonstrations, facts: Facts, rule: Rule = "printed") -> None:
+        self.rule = rule
         self.shown, self.facts, self.conditions = shown, facts, exit_conditions(facts)
-        self._race = Tryouts(facts, seed=0)
         atoms = [either[0] for either in self.conditions if len(either) == 1]
         truth = dict(zip(atoms, self.holds_of(atoms)[:, :, 0]))
         self.truth: np.ndarray = np.array(
@@ -39,42 +42,22 @@ class Evidence:
 
     def allows(self, conjunction: p.Conjunction) -> np.ndarray:
         """[decision, node]."""
-        return np.asarray(np.logical_and.reduce(self.holds_of([p.HIDDEN, *conjunction])))
+        return np.logical_and.reduce(self.holds_of([p.HIDDEN, *conjunction]))
 
     def log_evidence(self, procedure: Procedure) -> float:
         allowed = replay(Reader(procedure, self.facts), *self.shown[:4])
         return log_evidence(allowed, self.shown)
 
-    def elect(self, ballots: list[tuple[int, list[int]]]) -> tuple[list[Either], bool]:
-        """The winning conditions, and whether they won every vote.
-
-        A ballot is for the conditions that hold at its one decision and at none of its others.
-        Without a unanimous winner, all those win that a sign test can't tell from the leader.
-        """
-        votes = np.array(
-            [self.truth[:, at] & ~self.truth[:, others].any(axis=1) for at, others in ballots]
+    def matching(self, ballots: list[tuple[int, list[int]]]) -> list[Either]:
+        """A ballot is for the conditions that hold at its one decision, and at none before it."""
+        votes = np.sum(
+            [self.truth[:, at] & ~self.truth[:, others].any(axis=1) for at, others in ballots], 0
         )
-        tally = votes.sum(axis=0)
-        if 2 * tally.max() < len(ballots):
-            return [], False
-        unanimous = bool(tally.max() == len(ballots))
-        disagreements = (votes != votes[:, [tally.argmax()]]).sum(axis=0)
-        winners = np.flatnonzero(
-            tally.max() - tally <= (0 if unanimous else 2 * disagreements**0.5)
-        )
-        return [self.conditions[index] for index in winners], unanimous
+        needed = {"printed": len(ballots), "loose": 1, "code": max(votes.max(), len(ballots) / 2)}
+        return [self.conditions[index] for index in np.flatnonzero(votes >= needed[self.rule])]
 
     def likeliest(self, procedures: Iterable[Procedure]) -> Procedure:
         return max(procedures, key=self.log_evidence)
-
-    def most_rewarding(self, procedures: list[Procedure]) -> Procedure:
-        """The first of equals."""
-        rough = self._race.returns(procedures, end=self._race.heats[1]).mean(axis=1).round(9)
-        shortlist: list[Procedure] = [
-            procedures[i] for i in sorted(np.argsort(-rough, kind="stable")[:MAX_TIED])
-        ]
-        best: int = int(self._race.returns(shortlist).mean(axis=1).round(9).argmax())
-        return shortlist[best]
 
 
 def _with_exit(
@@ -86,21 +69,20 @@ def _with_exit(
     cut_short = [(s.after, s.decisions) for s in segments if s.after is not None and left[s.after]]
     if not cut_short:
         return procedure
-    options = []
-    # In a loop, single clicks run together wherever the steps between them are skipped.
-    if 2 * sum(len(s.decisions) == 1 for s in segments) >= len(segments):
-        options.append(procedure.with_step(index, Step((label,), once=True)))
-    elected, unanimous = evidence.elect(cut_short)
-    # A literal that the exit makes redundant is dropped, so such exits are preferred.
-    repeats = [either for either in elected if any(p.negation(c) in label for c in either)]
-    exits = [
-        procedure.with_step(
-            index, Step((tuple(q for q in label if p.negation(q) not in either),), either)
-        )
-        for either in repeats or elected
-    ]
-    options += exits[:MAX_TIED] if unanimous or not exits else [evidence.most_rewarding(exits)]
-    return evidence.likeliest(options) if options else None
+    matching = evidence.matching(cut_short)
+    steps = [Step((label,), either) for either in matching]
+    if evidence.rule == "code":
+        # It prefers an exit that makes a literal redundant, and knows steps of a single click.
+        steps = [
+            Step((tuple(q for q in label if p.negation(q) not in either),), either)
+            for either in matching
+            if any(p.negation(condition) in label for condition in either)
+        ] or steps
+        if 2 * sum(len(s.decisions) == 1 for s in segments) >= len(segments):
+            steps.insert(0, Step((label,), once=True))
+    if not steps:
+        return None
+    return evidence.likeliest(procedure.with_step(index, step) for step in steps)
 
 
 def _with_guards(evidence: Evidence, procedure: Procedure, plan: Plan) -> Procedure:
@@ -119,9 +101,10 @@ def _with_guards(evidence: Evidence, procedure: Procedure, plan: Plan) -> Proced
             for s in t[:-1]
             if s.label == label and s.after is not None
         ]
-        options = [procedure]
-        elected, _ = evidence.elect([(stop, going_on) for stop in stops]) if stops else ([], False)
-        for either in elected[:MAX_TIED]:
+        if not stops:
+            continue
+        options = []
+        for either in evidence.matching([(stop, going_on) for stop in stops]):
             if following == steps:
                 options.append(replace(procedure, loop_unless=either))
             else:
@@ -130,7 +113,7 @@ def _with_guards(evidence: Evidence, procedure: Procedure, plan: Plan) -> Proced
                         following, replace(procedure.steps[following], unless=either)
                     )
                 )
-        procedure = evidence.likeliest(options)
+        procedure = evidence.likeliest(options or [procedure])  # UNLESS FALSE is no guard
     return procedure
 
 
@@ -162,16 +145,19 @@ def _without(procedure: Procedure, literal: p.Predicate) -> Procedure:
 
 
 def prune(evidence: Evidence, procedure: Procedure) -> Procedure:
-    """Drop literals while that raises the log evidence less the number of literals."""
+    """Drop each literal in turn if that raises the likelihood.
+
+    The authors' code also charges 1 for each literal, and makes as many passes as there are.
+    """
+    literals = _literals(procedure)
+    penalty, passes = (1, len(literals)) if evidence.rule == "code" else (0, 1)
 
     def merit(candidate: Procedure) -> float:
-        return evidence.log_evidence(candidate) - len(_literals(candidate))
+        return evidence.log_evidence(candidate) - penalty * len(_literals(candidate))
 
-    while True:
-        best = max([procedure, *(_without(procedure, q) for q in _literals(procedure))], key=merit)
-        if best is procedure:
-            return procedure
-        procedure = best
+    for literal in literals * passes:
+        procedure = max([procedure, _without(procedure, literal)], key=merit)
+    return procedure
 
 
 def _candidates(evidence: Evidence, dnf: p.Dnf, strip: bool) -> Iterator[Procedure | None]:
@@ -181,29 +167,14 @@ def _candidates(evidence: Evidence, dnf: p.Dnf, strip: bool) -> Iterator[Procedu
         yield _procedure(evidence, plan, must_explain=labels != list(dnf))
 
 
-def dnf2ltl(dnf: p.Dnf, shown: Demonstrations, facts: Facts) -> Procedure:
+def dnf2ltl(dnf: p.Dnf, shown: Demonstrations, facts: Facts, rule: Rule = "printed") -> Procedure:
     """First without the DNF's conditions, which UNTIL should replace; failing that, with them."""
     if not dnf:
         return hold(dnf)
-    evidence = Evidence(shown, facts)
+    evidence = Evidence(shown, facts, rule)
+    if len(dnf) == 1 and not any(map(p.is_condition, dnf[0])):  # lines 5 to 7
+        return prune(evidence, hold(dnf))
     candidates = list(_candidates(evidence, dnf, strip=True))
     if None in candidates:
         candidates = list(_candidates(evidence, dnf, strip=False))
     return evidence.likeliest([prune(evidence, c) for c in candidates if c] or [hold(dnf)])
-
-
-def in_terms_of_leaves(procedure: Procedure) -> Procedure:
-    """Turn "deepest first, until the leaves are seen" into "the leaves".
-
-    The two agree where the leaves form the last level, but only the second carries over to a
-    graph such as Road Trip's.
-    """
-    deepest, seen = ((p.Among((p.HIDDEN,), (p.Rank.DEEPEST,)),),), p.AllObserved(p.Place.LEAF)
-    leaves = ((p.Among((p.HIDDEN, p.Place.LEAF)),),)
-    steps = tuple(
-        replace(step, allow=leaves, until=tuple(c for c in step.until if c != seen))
-        if step.allow == deepest and seen in step.until
-        else step
-        for step in procedure.steps
-    )
-    return replace(procedure, steps=steps)

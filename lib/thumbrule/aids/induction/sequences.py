@@ -10,7 +10,7 @@ import numpy as np
 from thumbrule.aids.demonstrations import Demonstrations
 from thumbrule.aids.predicates import Conjunction
 
-MAX_PATHS, MAX_PLANS = 500, 4
+MAX_PATHS = 500  # their number can grow as the factorial of that of the conjunctions
 Labels = tuple[Conjunction, ...]
 
 
@@ -72,7 +72,7 @@ def _keeps_to(labels: Sequence[Conjunction], path: Labels, loop: int | None) -> 
 
 
 def plans(trajectories: list[list[Segment]]) -> list[Plan]:
-    """The plans that most trajectories keep to, from the graph of transitions between labels."""
+    """The plans that trajectories keep to, from the graph of transitions between labels."""
     sequences = [[s.label for s in trajectory] for trajectory in trajectories]
     follows: dict[Conjunction, list[Conjunction]] = defaultdict(list)
     for (a, b), _ in Counter(pair for s in sequences for pair in pairwise(s)).most_common():
@@ -88,4 +88,4 @@ def plans(trajectories: list[list[Segment]]) -> list[Plan]:
         for plan in found
         if {s.label for t in plan.trajectories for s in t} == set(plan.labels)
     ]
-    return sorted(used, key=lambda plan: (-len(plan.trajectories), len(plan.labels)))[:MAX_PLANS]
+    return sorted(used, key=lambda plan: (-len(plan.trajectories), len(plan.labels)))

@@ -5,9 +5,13 @@ from typing import Any
 import pandas as pd
 from pydantic import PositiveFloat, PositiveInt, validate_call
 
+from thumbrule.aids import predicates as p
 from thumbrule.aids.aid import aligned, make_aid
+from thumbrule.aids.demonstrations import replay
 from thumbrule.aids.engine.compiler import Reader
+from thumbrule.aids.induction.dnf2ltl import RULES, dnf2ltl
 from thumbrule.aids.paper_method import derive
+from thumbrule.aids.procedure import Procedure, Step
 from thumbrule.parallel import run_jobs
 from thumbrule.planning.benchmarks import BENCHMARKS
 from thumbrule.planning.catalogue import load_problem
@@ -15,22 +19,41 @@ from thumbrule.planning.exact.solver import ExactStrategy
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.scoring import no_click_score, score, share_of_optimum
 
+DEEPEST = p.Among((p.HIDDEN,), (p.Rank.DEEPEST,))
+LEAVES_SEEN, SAW_BEST = p.AllObserved(p.Place.LEAF), p.LastShowed(p.Extreme(True))
+EQUATION_3 = Procedure((Step(((DEEPEST,),), until=(LEAVES_SEEN, SAW_BEST)),))
 
-def _derived(example: str, seed: int, demonstrations: int) -> dict[str, Any]:
+
+def _derived(example: str, seed: int, demonstrations: int) -> list[dict[str, Any]]:
+    """A row per rule. A formula counts as Eq. 3 if it allows the same at each decision shown."""
     problem = load_problem(example)
     found = derive(ExactStrategy(problem), seed, demonstrations)
-    mean = score(Reader(found.procedure, found.facts), problem).mean
-    share = share_of_optimum(mean, found.expert.mean, problem)
-    return {"seed": seed, "formula": str(found.procedure), "score": mean, "share": share}
+    published = replay(Reader(EQUATION_3, found.facts), *found.shown[:4])
+    rows = []
+    for rule in RULES:
+        procedure = dnf2ltl(found.static.dnf, found.shown, found.facts, rule)
+        reader = Reader(procedure, found.facts)
+        mean = score(reader, problem).mean
+        rows.append(
+            {
+                "seed": seed,
+                "rule": rule,
+                "formula": str(procedure),
+                "equation_3": (replay(reader, *found.shown[:4]) == published).all(),
+                "score": mean,
+                "share": share_of_optimum(mean, found.expert.mean, problem),
+            }
+        )
+    return rows
 
 
 @validate_call
 def repeated_derivations(
     example: str, demonstrations: PositiveInt, repeats: PositiveInt, seed: int
 ) -> pd.DataFrame:
-    """The paper's pipeline on fresh demonstrations, once per seed."""
+    """The paper's pipeline on fresh demonstrations, once per seed and rule."""
     jobs = [(example, seed + index, demonstrations) for index in range(repeats)]
-    return pd.DataFrame(run_jobs(_derived, jobs, "Derivations"))
+    return pd.DataFrame([row for rows in run_jobs(_derived, jobs, "Derivations") for row in rows])
 
 
 def _searched(

@@ -87,12 +87,20 @@ def true_scores(summary: pd.DataFrame) -> pd.DataFrame:
 
 
 def paired_differences(records: pd.DataFrame, method: str, robust: bool) -> pd.DataFrame:
-    """Each other method's score less this one's, in the true environments."""
+    """Each other method's score less this one's, in the true environments.
+
+    `se` holds for these descriptions. `se_describers` also allows for who happened to give them.
+    """
     rows = []
     for condition, group in _with_all(records.query("world == 'true'")).groupby("condition"):
         returns = {key: np.stack(g.tolist()) for key, g in group.groupby(KEY[1:])["returns"]}
         baseline = returns.pop((method, robust))
+        own = group[(group["method"] == method) & (group["robust"] == robust)]
+        describer = own["benchmark"].to_numpy() // 2  # each gave two descriptions, listed in turn
         for key, other in returns.items():
             difference, se = _mean_and_se(other - baseline).values()
-            rows.append((condition, *key, difference, se, difference / baseline.mean()))
-    return pd.DataFrame(rows, columns=["condition", *KEY[1:], "difference", "se", "relative"])
+            over_people = pd.Series((other - baseline).mean(axis=1)).groupby(describer).mean().sem()
+            relative = difference / baseline.mean()
+            rows.append((condition, *key, difference, se, over_people, relative))
+    columns = ["condition", *KEY[1:], "difference", "se", "se_describers", "relative"]
+    return pd.DataFrame(rows, columns=columns)

@@ -1,6 +1,7 @@
 """The authors' files on their tutor experiments."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,10 @@ from thumbrule.studies.tables import Column, read_table, read_text
 PRELIMINARY_TOTALS = "mehta2022/analysis/experiment_data/sum.csv"
 PRELIMINARY_TRIALS = "mehta2022/analysis/experiment_data/rsd_final_trials.csv"
 PILOT_TRIALS = "mehta2022/analysis/experiment_data/rsd_third_trials.csv"
+# Each export also holds all earlier studies. These are the HITs that the authors' analysis keeps.
+PRELIMINARY_HIT = "3HY86PZXPYPDP2X0OOGY64TXZJ51EE"
+PILOT_HIT = "3X878VYTIEPJ62CY8FHDPW5AE2XF7C"
+PILOT_HIT_IN_MIRROR = "H004"  # a mirror's copy has pseudonyms for all ids
 RISKY_RUNS = {
     cost: [
         f"mehta2022/analysis/exp_data/riskychoice_main_high_{cost}{ending}"
@@ -26,8 +31,8 @@ FLIGHT_TEST_TRIALS = 15
 STATUSES = (4, 5, 7)  # the authors' filter: on MTurk, status 3 was never submitted
 
 
-def _read_flight(path: Path) -> Sample:
-    return read_flight_export(path, STATUSES)
+def _read_flight(hits: list[str], path: Path) -> Sample:
+    return read_flight_export(path, STATUSES, hits=hits)
 
 
 def preliminary_totals(manifest: Path) -> pd.DataFrame | Unavailable:
@@ -35,11 +40,11 @@ def preliminary_totals(manifest: Path) -> pd.DataFrame | Unavailable:
 
 
 def preliminary_trials(manifest: Path) -> Sample | Unavailable:
-    return load(manifest, [PRELIMINARY_TRIALS], _read_flight)
+    return load(manifest, [PRELIMINARY_TRIALS], partial(_read_flight, [PRELIMINARY_HIT]))
 
 
 def pilot_trials(manifest: Path) -> Sample | Unavailable:
-    return load(manifest, [PILOT_TRIALS], _read_flight)
+    return load(manifest, [PILOT_TRIALS], partial(_read_flight, [PILOT_HIT, PILOT_HIT_IN_MIRROR]))
 
 
 def risky_experiment(manifest: Path) -> Sample | Unavailable:

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from thumbrule.papers.mehta.episode_tests import Z_95
-from thumbrule.style import BLUE, METHOD_NAMES, ORANGE, RED
+from thumbrule.style import BLUE, INK, METHOD_NAMES, ORANGE, RED
 
 ORDER = ("random", "myopic", "drqn", "meta_rl", "bmps", "best", "exact")
 BARS = {False: (BLUE, "Trusts the description", -0.22), True: (ORANGE, "Robust", 0.22)}
@@ -28,6 +28,13 @@ def draw_score_bars(axes: Axes, scores: pd.DataFrame) -> None:
         axes.bar_label(bars, labels.where(fits, ""), label_type="center", color="white", size=7.5)
         axes.bar_label(bars, labels.where(~fits, ""), size=7.5)
     axes.set_xticks(range(len(methods)), [METHOD_NAMES[method] for method in methods])
+
+
+def mark_published(axes: Axes, scores: pd.DataFrame, published: pd.Series) -> None:
+    """A diamond on the bars of `scores`, for each (method, robust) that the paper gives a mean."""
+    methods = [method for method in ORDER if method in set(scores["method"])]
+    x = [methods.index(method) + BARS[robust][2] for method, robust in published.index]
+    axes.scatter(x, published, 36, "white", "D", edgecolors=INK, zorder=3, label="Published")
 
 
 def mark_click(axes: Axes, at: Sequence[float], turn: int) -> None:
