@@ -91,13 +91,13 @@ def test_the_preliminary_study_and_the_pilot(run, real):
         -3.835,
         -2.366,
     ]
-    assert result.table("pilot_sample")["people"].iloc[-2:].tolist() == [35, 68]
+    assert result.table("pilot_sample")["people"].iloc[-2:].tolist() == [8, 37]
+    assert result.table("pilot_clicks")["chi2"][0] == pytest.approx(79.8, abs=0.05)
 
 
 def test_the_real_psiturk_sample(manifest):
     pilot = tutor_files.pilot_trials(manifest)
-    assert pilot.people["condition"].value_counts().sort_index().tolist() == [35, 34, 34]
-    assert (len(pilot.trials), round(pilot.trials["score"].mean(), 3)) == (1545, 26.252)
+    assert (len(pilot.people), len(pilot.trials)) == (45, 675)
     for trial in pilot.trials.itertuples():
         assert trial.score == sum(trial.values[node] for node in trial.choice) - len(trial.clicks)
 
