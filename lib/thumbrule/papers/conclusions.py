@@ -196,7 +196,15 @@ def _instructions(table: Tables) -> Outcome:
 
 
 def _either_aid(table: Tables) -> Outcome:
-    tests = table("aid_formats", "control_tests")
+    try:
+        tests = table("aid_formats", "control_tests")
+    except NoCell:
+        checks = table("consistency", "checks")
+        fits = checks.loc[checks["id"].str.startswith("e1_control"), "consistent"]
+        return [], (
+            f"This run lacks the control group's data; {fits.sum()} of the {len(fits)} printed "
+            "statistics that can be tested fit the paper's other numbers."
+        )
     parts = (tests["p_val"] < ALPHA) & ((tests["A"] > 0.5) | (tests["T"] > 0))
     return list(parts), (
         f"The aided group is ahead in {parts.sum()} of {len(parts)} tests, against a control group "
@@ -234,7 +242,7 @@ CONCLUSIONS = [
         "robust_planning",
         MEHTA,
         "In planning, every learner does better if it allows for a biased description.",
-        "fs0[89] fs[123]? wc4[5-9] wc[56]?",
+        "fs0[89] fs[12]? fs3[01] wc4[5-9] wc[56]?",
         _robust_planning,
     ),
     Conclusion(

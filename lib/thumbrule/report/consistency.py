@@ -75,7 +75,7 @@ class Audit:
                 continue
             ends = dict.fromkeys(f"{check[end]:.3g}" for end in ("implied_low", "implied_high"))
             implied = " to ".join(ends).replace(" to inf", " or more")
-            why = f"{check['rule']}: that gives {implied}, where the paper has {check['printed']}."
+            why = f"{check['rule']}: {check['id']} would be {implied}, not {check['printed']}."
             for id in [check["id"], *check["also"].split()]:
                 found[id] = ("inconsistent", why)
         return pd.DataFrame(found.values(), pd.Index(found, name="id"), ["consistency", "why"])

@@ -99,18 +99,25 @@ def _figure_number(picture: Picture) -> int:
 
 
 def _paper(
-    source: str, claims: list[dict[str, Any]], figures: Mapping[str, Picture], central: set[str]
+    source: str,
+    claims: list[dict[str, Any]],
+    records: Mapping[str, dict[str, Any]],
+    central: set[str],
 ) -> dict[str, Any]:
     """A paper's part of the report. `central` holds the ids that a conclusion rests on."""
     name = PAPERS.get(source, source)
     claims = [claim for claim in claims if claim["source"] == source]
+    figures = gather_figures(records)
+    about = {n for n, r in records.items() if any(text.startswith(name) for text in r["findings"])}
     redrawn = {key: figure for key, figure in figures.items() if figure.paper.startswith(name)}
     odd = [c for c in claims if c["verdict"] == "differs" or c["consistency"] == "inconsistent"]
     return {
         "name": name,
         "title": TITLES.get(source, ""),
         "claims": claims,
-        "notebooks": {c["notebook"] for c in claims} | {f.notebook for f in redrawn.values()},
+        "notebooks": about
+        | {c["notebook"] for c in claims}
+        | {f.notebook for f in redrawn.values()},
         "figures": dict(sorted(redrawn.items(), key=lambda item: _figure_number(item[1]))),
         "central": [claim for claim in odd if claim["id"] in central],
         "minor": [claim for claim in odd if claim["id"] not in central],
@@ -134,7 +141,7 @@ def render_report(
     central = {id for conclusion in judged for id in conclusion["claims"].split()}
     figures = gather_figures(records)
     sources = dict.fromkeys(row["source"] for row in rows)
-    papers = {source: _paper(source, rows, figures, central) for source in sources}
+    papers = {source: _paper(source, rows, records, central) for source in sources}
     redrawn = {name for paper in papers.values() for name in paper["figures"]}
     of_papers = {notebook for paper in papers.values() for notebook in paper["notebooks"]}
     own = {name: _exhibits(record) for name, record in records.items() if record["own"] or not rows}

@@ -42,7 +42,7 @@ class Evidence:
 
     def allows(self, conjunction: p.Conjunction) -> np.ndarray:
         """[decision, node]."""
-        return np.logical_and.reduce(self.holds_of([p.HIDDEN, *conjunction]))
+        return np.asarray(np.logical_and.reduce(self.holds_of([p.HIDDEN, *conjunction])))
 
     def log_evidence(self, procedure: Procedure) -> float:
         allowed = replay(Reader(procedure, self.facts), *self.shown[:4])
