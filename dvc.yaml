@@ -2,7 +2,8 @@
 stages:
   sources:
     cmd: python -m thumbrule.workflow sources default participant_data aid_formats aid_transfer description_studies planning_tutor risky_tutor own_study planning_benchmarks planning_scores 
-      planning_episodes aid_derivation aid_search own_problem bias_model risky_posterior risky_strategies simulated_cohorts neural_posterior neural_training neural_scores large_problems report
+      planning_episodes aid_derivation aid_search own_problem bias_model risky_posterior risky_strategies simulated_cohorts neural_posterior neural_training neural_scores large_problems consistency 
+      report
     deps:
       - notebooks/01_participant_data.ipynb
       - notebooks/02_aid_formats.ipynb
@@ -25,7 +26,8 @@ stages:
       - notebooks/19_neural_training.ipynb
       - notebooks/20_neural_scores.ipynb
       - notebooks/21_large_problems.ipynb
-      - notebooks/22_report.ipynb
+      - notebooks/22_consistency.ipynb
+      - notebooks/23_report.ipynb
       - lib/thumbrule
     outs:
       - data/results/sources:
@@ -316,6 +318,7 @@ stages:
     cmd: python -m thumbrule.workflow run neural_scores default
     deps:
       - data/results/sources/neural_scores.json
+      - data/published/mehta2022.csv
       - data/results/neural_posterior/posteriors.csv
       - data/results/neural_training/curves.csv
       - data/results/neural_training/flight_drqn.strategy
@@ -355,6 +358,18 @@ stages:
       - data/results/notebooks/21_large_problems.ipynb:
           cache: false
           persist: true
+  consistency:
+    cmd: python -m thumbrule.workflow run consistency default
+    deps:
+      - data/results/sources/consistency.json
+      - data/published
+    outs:
+      - data/results/consistency:
+          cache: false
+          persist: true
+      - data/results/notebooks/22_consistency.ipynb:
+          cache: false
+          persist: true
   report:
     cmd: python -m thumbrule.workflow run report default
     deps:
@@ -381,14 +396,20 @@ stages:
       - data/results/neural_training
       - data/results/neural_scores
       - data/results/large_problems
+      - data/results/consistency
+    params:
+      - seed
     outs:
       - data/results/report:
           cache: false
           persist: true
-      - data/results/notebooks/22_report.ipynb:
+      - data/results/notebooks/23_report.ipynb:
           cache: false
           persist: true
       - data/results/claims.csv:
+          cache: false
+          persist: true
+      - data/results/conclusions.csv:
           cache: false
           persist: true
       - data/results/report.html:

@@ -52,6 +52,8 @@ def behaves_like(found, planted):
 def test_dnf2ltl_recovers_a_planted_procedure(operators):
     planted = PLANTED[operators]
     unordered = tuple(sorted((step.allow[0] for step in planted.steps), key=str))
+    if operators == "UNTIL":  # a lone conjunction gets an exit only in place of a condition
+        unordered = ((*LEAVES, p.Not(SAW_MAX)),)
     found = dnf2ltl(unordered, demonstrations_of(planted), TREE, "code")
     assert behaves_like(found, planted)
     assert all(operator in str(found) for operator in operators.split())

@@ -136,6 +136,13 @@ def test_text_stays_text_in_the_report_and_in_a_spreadsheet(tmp_path):
     assert (tmp_path / "t.csv").read_text() == "'=name,x\n'=1+1,-1\n'-2+3,0\n-34.78,1\n"
 
 
+def test_a_report_without_claims_speaks_of_no_paper(tmp_path):
+    own = {"own": True, "folder": tmp_path, "tables": [], "ended": None}
+    page = render_report("default", None, pd.DataFrame(), {"01": record({}, (), ["Mine."]) | own})
+    assert "Mine." in page
+    assert "paper" not in page.lower()
+
+
 def test_comparison_equals_scipy():
     a, b = np.random.default_rng(0).normal([[0], [0.3]], 1, (2, 200))
     result, expected = compare_returns(Moments.of(a), Moments.of(b))["value"], stats.ttest_ind(a, b)

@@ -12,7 +12,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 from IPython.utils.capture import capture_output
 
-from thumbrule.report.claims import claims_table, read_published
+from thumbrule.papers.conclusions import conclusions_table
+from thumbrule.report.claims import claims_table, read_published, stage_table
 from thumbrule.report.page import read_records
 from thumbrule.studies.download import blob_id, fetch_all, sources, write_manifest
 from thumbrule.workflow.layout import notebooks
@@ -116,6 +117,11 @@ class Run:
 
     def table(self, name):
         return pd.read_csv(self.record["folder"] / f"{name}.csv")
+
+    def conclusion(self, id):
+        records = {f"00_{self.record['folder'].name}": self.record}
+        table = conclusions_table(lambda stage, name: stage_table(records, stage, name), [])
+        return table.set_index("id").loc[id]
 
 
 def _execute(notebook, edits, repeats):

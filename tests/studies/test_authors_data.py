@@ -1,5 +1,7 @@
 """The notebooks on the authors' real files, against their columns and a recomputation."""
 
+import sys
+
 import pytest
 from scipy import stats
 
@@ -81,6 +83,14 @@ def test_one_cell_of_experiment_2_decides_who_is_tested_and_how(run, real):
     assert set(result.variables["gains"].index) < set(young.index)
     assert not result.variables["with_dropouts"].people["age"].gt(40).any()
     assert f"among {len(young)} people" in result.record["findings"][0]
+
+
+def test_a_model_that_cannot_be_fitted_costs_only_its_own_numbers(run, real, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gpboost", None)
+    result = run("aid_transfer", real(EXPERIMENT_2, EXPERIMENT_2_MEASURES))
+    assert {id.rsplit("_", 2)[0] for id in result.unclaimed} == {"a5_mortgage_score"}
+    assert all("GPBoost" in note for note in result.unclaimed.values())
+    assert result.conclusion("better_decisions")["verdict"] == "holds"
 
 
 def test_the_preliminary_study_and_the_pilot(run, real):

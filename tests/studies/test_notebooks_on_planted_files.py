@@ -67,6 +67,7 @@ def test_the_risky_choice_experiment(run, tmp_path, write_export, secrets):
     groups = result.table("groups").set_index(["measure", "condition"])
     assert groups.loc[("expected_score", "control"), "mean"] == pytest.approx(np.mean(expected))
     assert "on people" in result.record["findings"][0]
+    assert result.conclusion("risky_tutor")["evidence"].startswith("On people")
     models = anova_models(result.variables["analysis"], "score").loc["trials", "value"]
     terms = {
         "rp23": ("all groups", "robust"),
@@ -119,6 +120,7 @@ def test_the_control_group(run, tmp_path, real, secrets):
     result = run("aid_formats", files, repeats=2)
     claims = result.claims
     assert not result.unclaimed
+    assert result.conclusion("either_aid")["verdict"] != "can't be checked"
     control = rows[rows["condition_type"] == "control"]
     assert claims["e1_control_score_mean"] == pytest.approx(control["mean_rew_exp"].mean(), 1e-5)
     assert (claims["e1_control_score_static_df"], claims["e1_control_ca_static_U"]) == (79, 0)

@@ -224,7 +224,7 @@ def test_every_notebook_runs_in_a_working_copy_from_a_wheel(tmp_path):
     subprocess.run(repro, cwd=study, check=True)
     page = html.unescape((results / "report.html").read_text())
     assert (results / "own_problem" / "aid.txt").read_text() in page
-    assert "Verdicts" not in page
+    assert "Conclusions" not in page
 
 
 @pytest.mark.slow

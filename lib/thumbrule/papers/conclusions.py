@@ -108,11 +108,16 @@ def _robust_risky(table: Tables) -> Outcome:
     scores = _scores(table, "risky")
     differences = table("risky_strategies", "differences").query("condition == 'all'")
     prior = differences.query("method == 'bmps_prior'").iloc[0]
-    return [_ahead(scores.loc[m, True], scores.loc[m, False]) for m in ("bmps", "drqn")], (
+    trusting = differences.query("method == 'bmps'").iloc[0]
+    parts = [
+        -trusting["difference"] > Z_95 * trusting["se_describers"],
+        _ahead(scores.loc["drqn", True], scores.loc["drqn", False]),
+    ]
+    return parts, (
         f"{_whose(table)}, it adds {_gain(scores, 'drqn'):.2f} points for DRQN, and "
-        f"{_gain(scores, 'bmps'):.2f} for the paper's BMPS; but BMPS with no description at all "
-        f"scores {prior['difference']:+.2f} against robust BMPS (standard error "
-        f"{prior['se_describers']:.2f} over describers)."
+        f"{_gain(scores, 'bmps'):.2f} for the paper's BMPS (standard error over describers: "
+        f"{trusting['se_describers']:.2f}); but BMPS with no description at all scores "
+        f"{prior['difference']:+.2f} ({prior['se_describers']:.2f}) against robust BMPS."
     )
 
 

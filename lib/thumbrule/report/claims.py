@@ -200,7 +200,8 @@ def claims_table(published: pd.DataFrame, records: Mapping[str, dict[str, Any]])
         raise InputError(f"{row.id}: unchecked must be empty, or one of {', '.join(UNCHECKED)}.")
     outcomes = [_outcome(row, records) for row in published.to_dict("records")]
     found = ["ours", "verdict", "note", "notebook", "se", "table", "table_row"]
-    table = published[PRINTED].join(pd.DataFrame(outcomes, published.index, found).fillna(""))
+    rows = [dict.fromkeys(found, "") | outcome for outcome in outcomes]
+    table = published[PRINTED].join(pd.DataFrame(rows, published.index, found))
     first = ["id", "paper", "ours", "verdict", "note", "source", "section", "quantity", "notebook"]
     return table[first + [column for column in table if column not in first]]
 

@@ -44,9 +44,12 @@ class Evidence:
         """[decision, node]."""
         return np.asarray(np.logical_and.reduce(self.holds_of([p.HIDDEN, *conjunction])))
 
+    def allowed_by(self, procedure: Procedure) -> np.ndarray:
+        """[decision, action]."""
+        return replay(Reader(procedure, self.facts), *self.shown[:4])
+
     def log_evidence(self, procedure: Procedure) -> float:
-        allowed = replay(Reader(procedure, self.facts), *self.shown[:4])
-        return log_evidence(allowed, self.shown)
+        return log_evidence(self.allowed_by(procedure), self.shown)
 
     def matching(self, ballots: list[tuple[int, list[int]]]) -> list[Either]:
         """A ballot is for the conditions that hold at its one decision, and at none before it."""
@@ -101,8 +104,9 @@ def _with_guards(evidence: Evidence, procedure: Procedure, plan: Plan) -> Proced
             for s in t[:-1]
             if s.label == label and s.after is not None
         ]
-        if not stops:
-            continue
+        allowed = evidence.allowed_by(procedure)
+        if all(allowed[stop, evidence.shown.action[stop]] for stop in stops):
+            continue  # the procedure stops there anyway
         options = []
         for either in evidence.matching([(stop, going_on) for stop in stops]):
             if following == steps:

@@ -1,6 +1,6 @@
 """From a procedure to numbered instructions, by Becker et al.'s templates."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from thumbrule.aids import predicates as p
@@ -28,7 +28,7 @@ class Translator:
     def _any(self, conditions: tuple[p.Predicate, ...], say: Phrases) -> str:
         return " or ".join(self.dictionary.get(c) or say.condition(c) for c in conditions)
 
-    def _object(self, predicates: list[p.Predicate], say: Phrases) -> str:
+    def _object(self, predicates: Sequence[p.Predicate], say: Phrases) -> str:
         """What to act on, and when."""
         about_nodes = [q for q in predicates if not p.is_condition(q)]
         when = [self._any((q,), say) for q in predicates if p.is_condition(q)]

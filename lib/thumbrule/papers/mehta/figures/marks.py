@@ -34,7 +34,7 @@ def mark_published(axes: Axes, scores: pd.DataFrame, published: pd.Series) -> No
     """A diamond on the bars of `scores`, for each (method, robust) that the paper gives a mean."""
     methods = [method for method in ORDER if method in set(scores["method"])]
     x = [methods.index(method) + BARS[robust][2] for method, robust in published.index]
-    axes.scatter(x, published, 36, "white", "D", edgecolors=INK, zorder=3, label="Published")
+    axes.scatter(x, published, 36, "white", marker="D", edgecolors=INK, zorder=3, label="Published")
 
 
 def mark_click(axes: Axes, at: Sequence[float], turn: int) -> None:
