@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from thumbrule.learners.methods import Training, train_policy
+from thumbrule.learners.methods import TrainingOptions, train_policy
 from thumbrule.learners.risky import discover
 from thumbrule.papers.mehta.risky_benchmarks import Benchmarks
 from thumbrule.papers.mehta.risky_methods import risky_bmps_of
@@ -70,7 +70,9 @@ def human(results: str = "data/results") -> None:
 
     tables = []
     for task in CONDITIONS:
-        best = train_policy("best", task, marks.beliefs("stable posterior"), Training(length=0.5))
+        best = train_policy(
+            "best", task, marks.beliefs("stable posterior"), TrainingOptions(length=0.5)
+        )
         trusting, robust = (risky_bmps_of(weights, task, 0, flag) for flag in (False, True))
         returns = {
             "BMPS, trusting": score(task, trusting, each("description")),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from thumbrule.errors import InputError, TooLargeError
-from thumbrule.learners.methods import Training, for_planning
+from thumbrule.learners.methods import TrainingOptions, for_planning
 from thumbrule.learnt import Learnt
 from thumbrule.planning import scoring, simulation
 from thumbrule.planning.catalogue import load_problem
@@ -115,7 +115,7 @@ def discover(
         raise InputError(f"A planning problem has no option '{next(iter(risky))}'.")
     if method is None:
         return default_strategy(problem, robust, seed)
-    return for_planning(method).train(problem, robust, Training(seed, device))
+    return for_planning(method).train(problem, robust, TrainingOptions(seed, device))
 
 
 def _playing(rule: Policy | Function, problem: Problem | None) -> tuple[Policy, Problem]:
@@ -269,10 +269,10 @@ def draw_clicks(
     >>> import thumbrule
     >>> thumbrule.draw_clicks(thumbrule.discover(thumbrule.load("web"))).savefig("clicks.png")
     """
-    from thumbrule.planning.io.board_figure import clicks_figure
+    from thumbrule.planning.io.board_figure import episodes_figure
 
     policy, problem = _playing(strategy, problem)
-    return clicks_figure(problem, _episodes(policy, problem, episodes, MAX_DRAWN, seed))
+    return episodes_figure(problem, _episodes(policy, problem, episodes, MAX_DRAWN, seed))
 
 
 def explain(

@@ -5,7 +5,17 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Bad input. The message names the fault and the cure, and needs no traceback."""
+    """Bad input. The message names the fault and the cure, and needs no traceback.
+
+    Examples
+    --------
+    >>> import thumbrule
+    >>> try:
+    ...     thumbrule.load("webb")
+    ... except InputError as error:
+    ...     print(error)
+    webb: there is no such file, and no such example. Did you mean 'web'?
+    """
 
 
 class TooLargeError(InputError):

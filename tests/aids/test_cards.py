@@ -12,7 +12,7 @@ from bench.random_problems import random_problem
 from tests.aids.by_hand import ByHand
 from thumbrule.aids.aid import Aid, Setting
 from thumbrule.aids.cards.checks import card_faults, step_faults
-from thumbrule.aids.cards.playing import Arena
+from thumbrule.aids.cards.playing import Playtest
 from thumbrule.aids.search.edits import Editor
 from thumbrule.aids.search.pieces import Pieces
 from thumbrule.errors import InputError
@@ -63,7 +63,7 @@ def test_the_kernel_plays_as_a_person_would(aids):
 def test_the_search_estimates_the_exact_score(aids):
     aids, board = aids[:8], aids[0].setting.board
     program = aids[0].setting.compiler([aid.rules for aid in aids])
-    runs = np.array([Arena(board, 2048, seed).play(program).score for seed in range(10)])
+    runs = np.array([Playtest(board, 2048, seed).play(program).score for seed in range(10)])
     means, ses = np.array([(aid.score, aid.se) for aid in aids]).T
     assert (abs(runs.mean(axis=0) - means) <= 5 * (runs.std(axis=0) / 3 + ses) + 1e-9).all()
 

@@ -13,7 +13,7 @@ from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs
 from thumbrule.risky.features import DRAWS, VOI1, VPI, VPI_SUB, voc_features
 from thumbrule.risky.games import Games, deal
 from thumbrule.risky.laws import PRIOR
-from thumbrule.risky.successors import SUMMARY, successors, summaries
+from thumbrule.risky.successors import SUMMARY, look_ahead, summaries
 from thumbrule.risky.task import MIDPOINTS, Task
 
 LAW = PRIOR / PRIOR.sum()
@@ -97,7 +97,7 @@ def test_lookahead_without_a_value_function_is_voi1(seed):
 def test_a_successor_is_the_belief_that_the_click_leads_to():
     task, beliefs = Task(), DirichletBeliefs(PRIOR[None] / 20)
     games = Games(task, np.full((1, task.cells), -90.0), beliefs.take([0]))
-    after = successors(games, ROW)
+    after = look_ahead(games, ROW)
     lowest = np.flatnonzero(after.clicks == 4)[0]  # the first outcome of the first payoff
     games.click(ROW, np.array([4]))
     assert after.summaries[lowest] == pytest.approx(summaries(games, ROW)[0])

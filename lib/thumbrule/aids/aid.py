@@ -16,7 +16,7 @@ from thumbrule.aids.aid_file import read_card, write_card
 from thumbrule.aids.cards.board import Board
 from thumbrule.aids.cards.imitation import Imitation
 from thumbrule.aids.cards.language import Card
-from thumbrule.aids.cards.playing import SLIP_RATE, Arena, CardPolicy
+from thumbrule.aids.cards.playing import SLIP_RATE, CardPolicy, Playtest
 from thumbrule.aids.cards.program import CardCompiler
 from thumbrule.aids.search.ladder import EPISODES, find_ladder
 from thumbrule.aids.search.pieces import Pieces
@@ -50,8 +50,8 @@ class Setting:
         self.yardstick = Yardstick(self.problem, source)
 
     @cached_property
-    def arena(self) -> Arena:
-        return Arena(self.board, 2 * EPISODES, self.seed + 2)
+    def arena(self) -> Playtest:
+        return Playtest(self.board, 2 * EPISODES, self.seed + 2)
 
     @cached_property
     def imitation(self) -> Imitation | None:

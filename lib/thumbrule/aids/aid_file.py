@@ -11,7 +11,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from thumbrule.aids.cards.board import Board
 from thumbrule.aids.cards.checks import card_faults, step_faults
-from thumbrule.aids.cards.language import Action, Card, Count, Hint, Measure, Pick, Rule, Step
+from thumbrule.aids.cards.language import Action, Card, CardStep, Count, Hint, Measure, Pick, Rule
 from thumbrule.errors import InputError
 from thumbrule.files import write_whole
 from thumbrule.planning.io.checks import require, validated
@@ -93,14 +93,14 @@ def _rule(key: str, text: str, names: list[str]) -> Rule:
     return Rule(action, measure, found["sign"] in (">=", "≥"), threshold, found["on"] or "", at_end)
 
 
-def _step(key: str, step: StepSection, board: Board) -> Step:
+def _step(key: str, step: StepSection, board: Board) -> CardStep:
     names = [*board.numbers, *board.sets]
     require(f"{key}.look", "node or set", (name for row in step.look for name in row), names)
     everyone = step.for_each == ["all"] and "all" not in board.branches
     each = list(board.branches) if everyone else step.for_each
     require(f"{key}.for_each", "option or branch", each, board.branches)
     rules = tuple(sorted(_rule(f"{key}.rules", text, names) for text in step.rules))
-    read = Step(
+    read = CardStep(
         tuple(map(tuple, step.look)), rules, tuple(each), step.on_best_route, step.skip_behind
     )
     for fault in step_faults(board, read):
@@ -175,7 +175,7 @@ def _rule_text(rule: Rule) -> str:
     return " ".join([*parts, "at the end"] if rule.at_end else parts)
 
 
-def _step_entry(step: Step, board: Board) -> dict[str, Any]:
+def _step_entry(step: CardStep, board: Board) -> dict[str, Any]:
     lists = [_inline(names) for names in step.lists]
     entry: dict[str, Any] = {}
     if step.each:

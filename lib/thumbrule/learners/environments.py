@@ -74,7 +74,21 @@ class ClickEnv(gymnasium.Env):
 
 
 class PlanningEnv(ClickEnv):
-    """Cells are `problem.nodes`. Episodes come from the posterior, or else from the description."""
+    """Cells are `problem.nodes`. Episodes come from the posterior, or else from the description.
+
+    Parameters
+    ----------
+    problem : Problem
+    robust : bool
+
+    Examples
+    --------
+    >>> import thumbrule
+    >>> env = PlanningEnv(thumbrule.load("web"))
+    >>> observation, info = env.reset(seed=0)
+    >>> env.step(0)[1]
+    -1.0
+    """
 
     def __init__(self, problem: Problem, robust: bool = True) -> None:
         models = problem.model, problem.as_described().model
@@ -83,7 +97,22 @@ class PlanningEnv(ClickEnv):
 
 
 class RiskyChoiceEnv(ClickEnv):
-    """Cells are `task.cell_names`, with probabilities in percent. See `learners.risky.discover`."""
+    """Cells are `task.cell_names`, with probabilities in percent. See `learners.risky.discover`.
+
+    Parameters
+    ----------
+    counts : array_like
+        Ten counts that describe the payoffs.
+    task : Task, optional
+    robust : bool
+    biases : array_like, optional
+
+    Examples
+    --------
+    >>> env = RiskyChoiceEnv([0, 0, 2, 8, 15, 15, 8, 2, 0, 0], robust=False)
+    >>> int(env.action_space.n)
+    33
+    """
 
     def __init__(
         self,

@@ -14,7 +14,7 @@ from thumbrule.learnt import Learnt
 from thumbrule.parallel import progress
 from thumbrule.risky.beliefs import Beliefs
 from thumbrule.risky.games import Chooser, Games, best_clicks, deal
-from thumbrule.risky.successors import SUMMARY, successors, summaries
+from thumbrule.risky.successors import SUMMARY, look_ahead, summaries
 from thumbrule.risky.task import STOP, Task
 
 WIDTH, ROUNDS = 32, 30
@@ -48,7 +48,7 @@ class LookaheadPolicy:
         gains = np.empty((len(rows), games.task.cells))
         for start in range(0, len(rows), _CHUNK):
             chunk = gains[start : start + _CHUNK]
-            after = successors(games, rows[start : start + _CHUNK])
+            after = look_ahead(games, rows[start : start + _CHUNK])
             worth = after.chances * (after.stop_values + self.gain(after.summaries))
             chunk.fill(-np.inf)
             chunk.flat[after.clicks] = np.bincount(after.clicks, worth)[after.clicks]

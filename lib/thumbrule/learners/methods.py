@@ -26,19 +26,19 @@ from thumbrule.risky.games import LearntPolicy, RandomPolicy
 from thumbrule.risky.task import Task
 
 
-class Training(NamedTuple):
+class TrainingOptions(NamedTuple):
     seed: int = 0
     device: str = "cpu"
     length: float = 1.0  # scales the training
 
 
 class ForPlanning(NamedTuple):
-    train: Callable[[Problem, bool, Training], PlanningStrategy]
+    train: Callable[[Problem, bool, TrainingOptions], PlanningStrategy]
     restore: Callable[[Problem, bool, Learnt], PlanningStrategy]
 
 
 class ForRisky(NamedTuple):
-    train: Callable[[Task, Beliefs, Training], LearntPolicy]
+    train: Callable[[Task, Beliefs, TrainingOptions], LearntPolicy]
     restore: Callable[[Learnt], LearntPolicy]
 
 
@@ -53,7 +53,7 @@ def _from_settings(
     return lambda problem, robust, learnt: kind(problem, robust, **learnt.settings)
 
 
-def _fit_best(task: Task, beliefs: Beliefs, training: Training) -> LearntPolicy:
+def _fit_best(task: Task, beliefs: Beliefs, training: TrainingOptions) -> LearntPolicy:
     return fit_lookahead(task, beliefs, training.seed, rounds=ceil(ROUNDS * training.length))
 
 
@@ -61,7 +61,9 @@ def _restore_best(learnt: Learnt) -> LearntPolicy:
     return LookaheadPolicy(tuple(learnt.arrays[str(i)] for i in range(learnt.settings["layers"])))
 
 
-def _fit_bmps(task: Task, beliefs: Beliefs, training: Training, myopic: bool) -> LearntPolicy:
+def _fit_bmps(
+    task: Task, beliefs: Beliefs, training: TrainingOptions, myopic: bool
+) -> LearntPolicy:
     return fit_bmps(task, beliefs, training.seed, ceil(EPISODES * training.length), myopic=myopic)
 
 
@@ -72,7 +74,9 @@ def _restore_bmps(learnt: Learnt) -> LearntPolicy:
 def _neural(name: str) -> Method:
     """torch takes seconds to import, so that waits until a network is asked for."""
 
-    def train_planner(problem: Problem, robust: bool, training: Training) -> PlanningStrategy:
+    def train_planner(
+        problem: Problem, robust: bool, training: TrainingOptions
+    ) -> PlanningStrategy:
         from thumbrule.learners.neural.planning import train_strategy
 
         seed, device, length = training
@@ -84,7 +88,7 @@ def _neural(name: str) -> Method:
 
         return network_strategy(problem, robust, restore_network(*learnt))
 
-    def train_gambler(task: Task, beliefs: Beliefs, training: Training) -> LearntPolicy:
+    def train_gambler(task: Task, beliefs: Beliefs, training: TrainingOptions) -> LearntPolicy:
         from thumbrule.learners.neural.risky import NetworkPolicy, RiskyArena
         from thumbrule.learners.neural.training import train
 
@@ -155,7 +159,9 @@ def for_risky(name: str) -> ForRisky:
     return RISKY[name]
 
 
-def train_policy(method: str, task: Task, beliefs: Beliefs, training: Training) -> LearntPolicy:
+def train_policy(
+    method: str, task: Task, beliefs: Beliefs, training: TrainingOptions
+) -> LearntPolicy:
     """One risky-choice policy for all the rows of `beliefs`."""
     check_length(training.length)
     return for_risky(method).train(task, beliefs, training)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thumbrule.errors import InputError, suggestion
-from thumbrule.learners.methods import Training, for_risky, train_policy
+from thumbrule.learners.methods import TrainingOptions, for_risky, train_policy
 from thumbrule.learnt import Learnt
 from thumbrule.planning.scoring import Score
 from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs, MixtureBeliefs
@@ -168,7 +168,7 @@ def discover(
         beliefs: Beliefs = infer_either_kind(counts, biases, seed, prior)
     else:
         beliefs = believe(counts, robust, biases, seed, prior)
-    policy = train_policy(method, task, beliefs, Training(seed, device, length))
+    policy = train_policy(method, task, beliefs, TrainingOptions(seed, device, length))
     return RiskyStrategy(task, method, robust, beliefs, policy)
 
 

@@ -100,7 +100,18 @@ def recency_or_underestimation(description: World, world: World) -> float:
 
 
 def flight_planning() -> Benchmark:
-    """Three rows that each order L, M and H; "LMH-HML" has two rows LMH and a last row HML."""
+    """Three rows that each order L, M and H; "LMH-HML" has two rows LMH and a last row HML.
+
+    Returns
+    -------
+    Benchmark
+        `problem(name)` is what a description leaves one facing, and `environment(name)` the truth.
+
+    Examples
+    --------
+    >>> flight_planning().problem("LMH")
+    <Problem 'Flight Planning': 9 nodes, 11 world(s)>
+    """
     orders = ["".join(order) for order in permutations("LMH")]
     worlds = {
         a if a == b else f"{a}-{b}": _flight_world(a, a, b) for a, b in product(orders, orders)

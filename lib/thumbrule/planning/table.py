@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Column(NamedTuple):
+class TableColumn(NamedTuple):
     """An attribute or a signal."""
 
     name: str
@@ -13,4 +13,4 @@ class Column(NamedTuple):
 
 class Table(NamedTuple):
     options: tuple[str, ...]
-    columns: tuple[Column, ...]
+    columns: tuple[TableColumn, ...]

@@ -21,7 +21,7 @@ def _log_likelihoods(counts: np.ndarray) -> np.ndarray:
     return np.asarray(by_bin + gammaln(total) - gammaln(total + counts.sum()))
 
 
-def log_evidence(counts: np.ndarray) -> float:
+def log_marginal(counts: np.ndarray) -> float:
     """log P(counts | the payoffs are of this kind)."""
     return float(logsumexp(_log_likelihoods(counts), b=1 / len(CONCENTRATIONS)))
 

@@ -119,7 +119,7 @@ def chance_of_other_kind(counts: np.ndarray, biases: np.ndarray, prior: str) -> 
         [log_likelihood(counts, law, biases) for law in stocks], b=1 / len(stocks)
     )
     return float(
-        expit(logit(other_payoffs.CHANCE) + other_payoffs.log_evidence(counts) - as_stocks)
+        expit(logit(other_payoffs.CHANCE) + other_payoffs.log_marginal(counts) - as_stocks)
     )
 
 

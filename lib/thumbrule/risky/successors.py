@@ -214,7 +214,7 @@ def summaries(games: Games, rows: np.ndarray) -> np.ndarray:
     return _summaries(games.seen[rows], moments, games.task.events)
 
 
-def successors(games: Games, rows: np.ndarray) -> Lookahead:
+def look_ahead(games: Games, rows: np.ndarray) -> Lookahead:
     laws, moments, slices = games.beliefs.laws(rows), _bin_moments(), _share_slices(games.task)
     moments_after = games.beliefs.laws_after(rows) @ moments
     return Lookahead(*_successors(games.seen[rows], laws, laws @ moments, moments_after, slices))

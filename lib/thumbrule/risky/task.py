@@ -21,7 +21,20 @@ MAX_EVENTS, MAX_GAMBLES = 12, 40
 
 @dataclass(frozen=True)
 class Task:
-    """Probabilities are Dirichlet(alpha): a small alpha makes one event far the likeliest."""
+    """Probabilities are Dirichlet(alpha): a small alpha makes one event far the likeliest.
+
+    Parameters
+    ----------
+    alpha : float
+    cost : float
+        Of a click.
+    events, gambles : int
+
+    Examples
+    --------
+    >>> Task(events=2, gambles=2).cell_names
+    ['p1', 'p2', 'g1e1', 'g1e2', 'g2e1', 'g2e2']
+    """
 
     alpha: float = 0.15
     cost: float = 1.0

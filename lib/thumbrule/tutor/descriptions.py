@@ -39,7 +39,22 @@ QUESTIONS = (
 
 
 def description_page(closing: str = CLOSING) -> Page:
-    """Each participant meets two of the nine benchmark stocks, under names drawn at random."""
+    """Each participant meets two of the nine benchmark stocks, under names drawn at random.
+
+    Parameters
+    ----------
+    closing : str
+        Where participants send their file.
+
+    Returns
+    -------
+    Page
+
+    Examples
+    --------
+    >>> description_page().save("descriptions.html").name
+    'descriptions.html'
+    """
     script = [
         text("How it works", *RULES),
         quiz(RULES, QUESTIONS, attempts=None),

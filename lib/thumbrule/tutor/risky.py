@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thumbrule.errors import InputError, TooLargeError
-from thumbrule.learners.methods import Training, for_risky, train_policy
+from thumbrule.learners.methods import TrainingOptions, for_risky, train_policy
 from thumbrule.learners.risky import believe
 from thumbrule.parallel import run_jobs
 from thumbrule.planning.amounts import in_unit
@@ -40,6 +40,29 @@ def risky_page(
 
     They are tested on its row of `true_laws`, or else on a law drawn from its posterior. Each
     tutor learns one policy for all the descriptions; `length` scales that training.
+
+    Parameters
+    ----------
+    descriptions : array_like
+    task : Task, optional
+    design : Design
+    true_laws : array_like, optional
+    prior, biases
+        As for `thumbrule.risky.posterior.infer`.
+    method, non_robust_method : str
+        How the tutors find their strategies.
+    length : float
+    seed : int
+
+    Returns
+    -------
+    Page
+
+    Examples
+    --------
+    >>> counts = [0, 0, 2, 8, 15, 15, 8, 2, 0, 0]
+    >>> risky_page(counts, design=Design(["no_help"])).conditions
+    ['no_help']
     """
     task, rng = task or Task(), np.random.default_rng(seed)
     if aids := [name for name in design.conditions if name in AIDS]:
@@ -53,7 +76,9 @@ def risky_page(
     shown = {}
     for name, beliefs in ("robust", posterior), ("non_robust", Beliefs(counts)):
         if name in design.conditions:
-            policy = train_policy(methods[name], task, beliefs, Training(seed, length=length))
+            policy = train_policy(
+                methods[name], task, beliefs, TrainingOptions(seed, length=length)
+            )
             shown[name] = _demonstrations(task, beliefs, policy, design, rng)
     truths = _truths(posterior, true_laws, rng).round(6).tolist()
     study = {

@@ -14,7 +14,7 @@ from thumbrule.workflow.upstream import Upstream
 PLAIN = (bool, int, float, str, list, tuple, dict, type(None))
 
 
-class Batch:
+class Tracked:
     """Under the runner, a notebook gets what DVC tracks for it and nothing else."""
 
     def __init__(self, job: Job, name: str, profile: str) -> None:

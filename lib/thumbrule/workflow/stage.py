@@ -13,7 +13,7 @@ from thumbrule.errors import InputError, suggestion
 from thumbrule.files import write_table, write_whole
 from thumbrule.workflow.guard import current_job
 from thumbrule.workflow.layout import CACHE, DOWNLOAD_STAGE, SCRATCH
-from thumbrule.workflow.links import Batch, Interactive
+from thumbrule.workflow.links import Interactive, Tracked
 from thumbrule.workflow.settings import Model, parse_settings
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class Stage:
         if not name.isidentifier():
             raise InputError(f"A stage's name has only letters, digits and _, unlike '{name}'.")
         job, variables = current_job(), sys._getframe(1).f_globals
-        self._link = Batch(job, name, profile) if job else Interactive(name, profile, variables)
+        self._link = Tracked(job, name, profile) if job else Interactive(name, profile, variables)
         self.name, self.profile = name, profile
         self.root, self.results = self._link.root, self._link.results
         self.folder = self.results / name

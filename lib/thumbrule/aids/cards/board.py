@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thumbrule.aids.cards.language import Card, Count, Step
+from thumbrule.aids.cards.language import Card, CardStep, Count
 from thumbrule.planning.amounts import Amounts
 from thumbrule.planning.io.layout import order_shown
 from thumbrule.planning.model import prior_moments
@@ -122,7 +122,7 @@ class Board:
     def _flattened(self, lists: tuple[tuple[str, ...], ...], each: tuple[str, ...]) -> Nodes:
         return tuple(node for nodes in self.lists(lists, each) for node in nodes)
 
-    def of_step(self, step: Step) -> Nodes:
+    def of_step(self, step: CardStep) -> Nodes:
         return self._flat(step.lists, step.each)
 
     def _united(self, *sequences: Nodes) -> frozenset[int]:

@@ -10,10 +10,10 @@ from thumbrule.aids.cards.language import (
     MAX_STEPS,
     Action,
     Card,
+    CardStep,
     Measure,
     Pick,
     Rule,
-    Step,
 )
 
 MAX_SCANNED = 6  # nodes that a reader can be asked to run through at every look
@@ -23,7 +23,7 @@ def share_a_unit(board: Board, nodes: tuple[int, ...] | frozenset[int]) -> bool:
     return len({(board.scale[node], board.amounts.units[node]) for node in nodes}) <= 1
 
 
-def concerned(board: Board, step: Step, rule: Rule) -> tuple[int, ...]:
+def concerned(board: Board, step: CardStep, rule: Rule) -> tuple[int, ...]:
     """The nodes after whose look a rule is tested."""
     if rule.at_end:
         return tuple(nodes[-1] for nodes in board.lists(step.lists, step.each))
@@ -31,7 +31,7 @@ def concerned(board: Board, step: Step, rule: Rule) -> tuple[int, ...]:
     return tuple(node for node in nodes if node in board.members(rule.on)) if rule.on else nodes
 
 
-def _rule_faults(board: Board, step: Step, rule: Rule) -> Iterator[str]:
+def _rule_faults(board: Board, step: CardStep, rule: Rule) -> Iterator[str]:
     nodes, lists = concerned(board, step, rule), board.lists(step.lists, step.each)
     if not nodes:
         yield f"A rule is about '{rule.on}', which its step never looks at."
@@ -56,7 +56,7 @@ def _rule_faults(board: Board, step: Step, rule: Rule) -> Iterator[str]:
         yield "A lead can only be used as in `stop if lead >= 10`."
 
 
-def step_faults(board: Board, step: Step) -> Iterator[str]:
+def step_faults(board: Board, step: CardStep) -> Iterator[str]:
     nodes = board.of_step(step)
     if not nodes or not all(step.lists):
         yield "A step has nothing to look at."

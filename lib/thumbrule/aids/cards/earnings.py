@@ -11,7 +11,7 @@ import numpy as np
 from thumbrule.jit import inner
 
 
-class Trials(NamedTuple):
+class Deals(NamedTuple):
     """Episodes that every card meets, and the laws that their values were drawn from."""
 
     boards: np.ndarray  # [episode, node]
@@ -29,7 +29,7 @@ class Trials(NamedTuple):
 
 
 @inner
-def _own_luck(t: Trials, node: int, shown: int, needed: float) -> tuple[float, float]:
+def _own_luck(t: Deals, node: int, shown: int, needed: float) -> tuple[float, float]:
     """The luck of a look at a node itself, and its worth after that."""
     luck = max(t.values[node, shown], needed)
     for k in range(t.value_count[node]):
@@ -39,7 +39,7 @@ def _own_luck(t: Trials, node: int, shown: int, needed: float) -> tuple[float, f
 
 
 @inner
-def _signal_luck(t: Trials, signal: int, shown: int, needed: float) -> tuple[float, float]:
+def _signal_luck(t: Deals, signal: int, shown: int, needed: float) -> tuple[float, float]:
     """The luck of a look at a signal, and its subject's worth after that."""
     subject = t.subject[signal]
     luck, worth, evidence = 0.0, 0.0, 1.0
@@ -57,7 +57,7 @@ def _signal_luck(t: Trials, signal: int, shown: int, needed: float) -> tuple[flo
 
 
 @inner
-def earned(t: Trials, episode: int, clicks: np.ndarray, route: np.ndarray) -> float:
+def earned(t: Deals, episode: int, clicks: np.ndarray, route: np.ndarray) -> float:
     """Nodes that stayed hidden count at their expected values."""
     total = 0.0
     for node in range(len(route)):

@@ -42,7 +42,7 @@ class Rule(NamedTuple):
     at_end: bool = False  # only after the last look of a list
 
 
-class Step(NamedTuple):
+class CardStep(NamedTuple):
     """Look at each list's names in order, one list after another."""
 
     lists: tuple[tuple[str, ...], ...]
@@ -76,7 +76,7 @@ class Hint(NamedTuple):
 
 
 class Card(NamedTuple):
-    steps: tuple[Step, ...] = ()
+    steps: tuple[CardStep, ...] = ()
     pick: Pick = Pick.TOTAL  # unless a rule has taken a route
     route: tuple[str, ...] = ()  # for Pick.FIXED
     counts: tuple[Count, ...] = (Count(()),)
@@ -87,6 +87,6 @@ class Card(NamedTuple):
         return self.pick is Pick.TOTAL or any(map(step_uses_totals, self.steps))
 
 
-def step_uses_totals(step: Step) -> bool:
+def step_uses_totals(step: CardStep) -> bool:
     measured = any(rule.measure in (Measure.TOTAL, Measure.LEAD) for rule in step.rules)
     return measured or step.leader or step.skip is not None

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from thumbrule.aids.cards.board import Board
-from thumbrule.aids.cards.earnings import Trials
+from thumbrule.aids.cards.earnings import Deals
 from thumbrule.aids.cards.language import Card
 from thumbrule.aids.cards.paper_work import new_paper
 from thumbrule.aids.cards.program import CardCompiler, Program
-from thumbrule.aids.cards.reader import decide, try_cards
+from thumbrule.aids.cards.reader import next_moves, try_cards
 from thumbrule.planning.beliefs import boards_at, worlds_at
 from thumbrule.planning.model import extremes, without_signals
 from thumbrule.planning.policy import Policy
@@ -27,7 +27,7 @@ class CardPolicy(Policy):
 
     def _decide(self, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         paper = new_paper(self._program.map)
-        clicks, routes = decide(self._program, paper, np.ascontiguousarray(seen))
+        clicks, routes = next_moves(self._program, paper, np.ascontiguousarray(seen))
         return clicks[0], routes[0]
 
     def act(
@@ -58,7 +58,7 @@ def _balanced_draws(episodes: int, width: int, rng: np.random.Generator) -> np.n
     return np.concatenate(list(blocks))
 
 
-class Arena:
+class Playtest:
     """Episodes that every card meets. `work` counts what has been simulated."""
 
     def __init__(self, board: Board, episodes: int, seed: int) -> None:
@@ -72,7 +72,7 @@ class Arena:
         needed = (boards - route_leads(board.graph.edges, boards)).clip(*extremes(model))
         space = model.values.copy(), model.cost.copy()
         laws = model.values, model.value_count, pmf, (pmf * model.values[:, None]).sum(axis=2)
-        self.trials = Trials(
+        self.trials = Deals(
             boards, outcomes, by_node, needed, *laws, model.cost, model.subject, *space
         )
         self.episodes, self.work = episodes, 0.0

@@ -13,10 +13,10 @@ from thumbrule.aids.cards.language import (
     MAX_RULES,
     MAX_STEPS,
     Card,
+    CardStep,
     Count,
     Hint,
     Measure,
-    Step,
 )
 
 
@@ -35,7 +35,7 @@ class Map(NamedTuple):
     click_limit: int
 
 
-class Steps(NamedTuple):
+class StepTable(NamedTuple):
     sequence: np.ndarray  # [step, position]: nodes, and then -1
     list_end: np.ndarray  # [step, position]: where the next list begins
     leader: np.ndarray  # [step]
@@ -61,7 +61,7 @@ class Cards(NamedTuple):
 
 class Program(NamedTuple):
     map: Map
-    steps: Steps
+    steps: StepTable
     tallies: Tallies
     cards: Cards
 
@@ -96,7 +96,7 @@ class CardCompiler:
         self.board, self.map, self.n = board, _map(board), len(board.means)
         self._step, self._tally = cache(self._compile_step), cache(self._compile_tally)
 
-    def _compile_step(self, step: Step) -> tuple[object, ...]:
+    def _compile_step(self, step: CardStep) -> tuple[object, ...]:
         lists, (sequence, list_end) = (
             self.board.lists(step.lists, step.each),
             np.full((2, self.n + 1), -1),
@@ -126,7 +126,7 @@ class CardCompiler:
         return board.sense * times * hidden, board.sense * times, tests, hinted
 
     def __call__(self, cards: Sequence[Card]) -> Program:
-        steps: dict[Step, int] = {Step(()): 0}
+        steps: dict[CardStep, int] = {CardStep(()): 0}
         tallies: dict[tuple[tuple[Count, ...], tuple[Hint, ...]], int] = {}
         rows, routes = [], np.zeros((len(cards), self.n), dtype=bool)
         for index, card in enumerate(cards):
@@ -138,7 +138,7 @@ class CardCompiler:
                 routes[index, self.board.nodes(card.route)] = True
         return Program(
             self.map,
-            Steps(*map(np.array, zip(*map(self._step, steps)))),
+            StepTable(*map(np.array, zip(*map(self._step, steps)))),
             Tallies(*map(np.array, zip(*(self._tally(*key) for key in tallies)))),
             Cards._make([*map(np.array, zip(*rows)), routes]),
         )

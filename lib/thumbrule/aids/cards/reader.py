@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from thumbrule.aids.cards.earnings import Trials, earned
+from thumbrule.aids.cards.earnings import Deals, earned
 from thumbrule.aids.cards.language import Action, Measure, Pick
 from thumbrule.aids.cards.paper_work import (
     CLICKS,
@@ -182,7 +182,7 @@ def _follow(g: Program, card: int, p: Paper, board: np.ndarray, decoy: np.ndarra
 
 
 @kernel
-def decide(g: Program, p: Paper, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def next_moves(g: Program, p: Paper, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each card and state: the next click, or the number of nodes to stop; and the route."""
     (states, n), cards = seen.shape, len(g.cards.pick)
     clicks, routes = np.empty((cards, states), np.int64), np.empty((cards, states, n), np.bool_)
@@ -199,7 +199,7 @@ def decide(g: Program, p: Paper, seen: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 @kernel
 def try_cards(
-    g: Program, cards: np.ndarray, p: Paper, t: Trials, first: int, end: int
+    g: Program, cards: np.ndarray, p: Paper, t: Deals, first: int, end: int
 ) -> np.ndarray:
     """[card, (score, operations, clicks)], summed over some of the episodes."""
     sums, route = np.zeros((len(cards), 3)), np.empty(len(p.shown), np.bool_)

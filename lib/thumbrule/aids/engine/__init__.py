@@ -1,1 +1,1 @@
-"""Running procedural formulas on boards."""
+"""Running the paper's procedural formulas on boards."""

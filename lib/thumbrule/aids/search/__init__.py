@@ -1,1 +1,1 @@
-"""The search for an aid."""
+"""The search for cards."""

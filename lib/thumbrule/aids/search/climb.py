@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from thumbrule.aids.cards.checks import card_faults, step_faults
-from thumbrule.aids.cards.language import Card, Pick, Step
-from thumbrule.aids.cards.playing import Arena
+from thumbrule.aids.cards.language import Card, CardStep, Pick
+from thumbrule.aids.cards.playing import Playtest
 from thumbrule.aids.cards.program import CardCompiler, Program
 from thumbrule.aids.search.edits import Draft, Editor
 from thumbrule.aids.search.pieces import Pieces
@@ -28,7 +28,7 @@ HOPELESS = 0.04, 0.012, 0.004, np.inf  # after each heat, this far behind the dr
 NEIGHBOURS, PATIENCE = 70, 6  # drafts in a round; fruitless rounds that end a climb
 
 # What each of a program's cards gets on top of its share. The work goes on the arena's account.
-Bonus = Callable[[Program, Arena], np.ndarray]
+Bonus = Callable[[Program, Playtest], np.ndarray]
 
 
 class Rating(NamedTuple):
@@ -46,13 +46,13 @@ def pareto_front(burdens: np.ndarray, shares: np.ndarray) -> np.ndarray:
     return np.asarray(order[np.append(True, record[1:] > record[:-1] + 1e-9)])
 
 
-def _awkwardness(step: Step) -> int:
+def _awkwardness(step: CardStep) -> int:
     """In words: a step is one more thing to keep track of, and so is each digit after the first."""
     numbers = step.skip or 0.0, *(rule.threshold for rule in step.rules)
     return 6 + sum(max(0, digits(number) - 1) for number in numbers)
 
 
-def _oddity(pieces: Pieces, step: Step) -> float:
+def _oddity(pieces: Pieces, step: CardStep) -> float:
     """What a step must earn to be believed. Names out of turn mostly fit the luck of the boards."""
 
     def jumps(names: tuple[str, ...], place: Callable[[str], float]) -> int:
@@ -77,7 +77,7 @@ class Climber:
         board = self.board = pieces.board
         self.gain, self.compiler, self.bonus, self.effort = pieces.gain, compiler, bonus, effort
         self.editor, self.writer = Editor(pieces, seed), Writer(board)
-        self.arena = Arena(board, HEATS[-1], seed)
+        self.arena = Playtest(board, HEATS[-1], seed)
         self.budget = effort * np.interp(len(board.means), (12, 60), (SMALL_WORK, LARGE_WORK))
         self.ratings: dict[Draft, Rating] = {}
         self._tried: set[Card] = set()
@@ -90,7 +90,7 @@ class Climber:
         """The share of the budget."""
         return float((self.arena.work + WORK_PER_DRAFT * self._drafts) / self.budget)
 
-    def _step_is_sound(self, step: Step) -> bool:
+    def _step_is_sound(self, step: CardStep) -> bool:
         one_look_each = len(step.each) >= len(self.board.of_step(step)) > 0
         roundabout = one_look_each and step.each == tuple(self.board.branches)  # as a plain list
         return not (roundabout or any(step_faults(self.board, step)))

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from thumbrule.aids.cards.checks import concerned
-from thumbrule.aids.cards.language import Action, Card, Measure, Pick, Rule, Step
+from thumbrule.aids.cards.language import Action, Card, CardStep, Measure, Pick, Rule
 from thumbrule.aids.search.pieces import Pieces
 from thumbrule.aids.search.rounding import round_step, rounded_to, spaced
 from thumbrule.aids.search.tallies import Pooling, Style, Tally
@@ -34,7 +34,7 @@ class Editor:
     def __init__(self, pieces: Pieces, seed: int) -> None:
         self.pieces, self.board, self.rng = pieces, pieces.board, Random(seed)
         self.routes = self._likely_routes()
-        self._step_edits: list[Callable[[Step, Tally], Step]] = [
+        self._step_edits: list[Callable[[CardStep, Tally], CardStep]] = [
             *[self._move_threshold] * 5,
             *[self._add_rule] * 5,
             *[self._edit_looks] * 6,
@@ -66,7 +66,7 @@ class Editor:
             card = card._replace(steps=tuple(self._rebased(s, before, tally) for s in card.steps))
         return Draft(card._replace(counts=tally.counts), style, tally)
 
-    def _rebased(self, step: Step, old: Tally, new: Tally) -> Step:
+    def _rebased(self, step: CardStep, old: Tally, new: Tally) -> CardStep:
         ratio, size = new.per_point / old.per_point, self.pieces.step_of(new)
 
         def moved(rule: Rule) -> Rule:
@@ -80,28 +80,34 @@ class Editor:
         skip = step.skip and rounded_to(ratio * step.skip, size)
         return step._replace(rules=tuple(map(moved, step.rules)), skip=skip)
 
-    def shapes(self) -> list[Step]:
+    def shapes(self) -> list[CardStep]:
         """Ways to look, without rules."""
         pieces, board = self.pieces, self.board
         nodes, sets = tuple(pieces.nodes), tuple(pieces.sets)
         lengths = [int(count) for count in spaced([*range(1, len(nodes) + 1)], 8)] if nodes else []
-        steps = [Step((nodes[:count],)) for count in lengths]
-        steps += [Step((nodes[:count],), leader=True) for count in lengths[1:5]]
+        steps = [CardStep((nodes[:count],)) for count in lengths]
+        steps += [CardStep((nodes[:count],), leader=True) for count in lengths[1:5]]
         for place in pieces.orders[:2]:
-            steps += [Step((tuple(sorted(nodes[:count], key=place)),)) for count in lengths[2:]]
+            steps += [CardStep((tuple(sorted(nodes[:count], key=place)),)) for count in lengths[2:]]
         sequences = [sets[:count] for count in map(int, spaced([*range(len(sets) + 1)], 6))]
         sequences += [tuple(pieces.sets_in_order), *zip(sets[1:4]), *zip(pieces.everything)]
         for names in filter(None, dict.fromkeys(sequences)):
-            steps += [Step((names,)), Step((names,), leader=True), Step((names,), skip=0.0)]
-            steps += [Step((names,), each=order) for order in pieces.branch_orders]
+            steps += [
+                CardStep((names,)),
+                CardStep((names,), leader=True),
+                CardStep((names,), skip=0.0),
+            ]
+            steps += [CardStep((names,), each=order) for order in pieces.branch_orders]
         groupings = [[*map(board.members, pieces.sets_in_order)], [*board.branches.values()]]
         for groups, count in product(groupings, lengths[-3::2]):
             lists = (tuple(x for x in nodes[:count] if board.numbers[x] in g) for g in groups)
-            steps.append(Step(tuple(filter(None, lists))))
-            steps.append(Step(tuple(tuple(sorted(x, key=board.place_of)) for x in steps[-1].lists)))
+            steps.append(CardStep(tuple(filter(None, lists))))
+            steps.append(
+                CardStep(tuple(tuple(sorted(x, key=board.place_of)) for x in steps[-1].lists))
+            )
         return list(dict.fromkeys(step for step in steps if step.lists))
 
-    def openings(self, step: Step) -> Iterator[Draft]:
+    def openings(self, step: CardStep) -> Iterator[Draft]:
         """One shape, bare and with the usual rules: stop at good news, move on at good or bad."""
         for optimism in (1, 0.5, 0.25, 0) if step.leader else (0,):
             yield (bare := self.drafted(Card((step,)), Style(optimism=optimism)))
@@ -125,7 +131,7 @@ class Editor:
             card=_tidied(Card((step._replace(rules=tuple(stops[-1:])),), Pick.VALUE))
         )
 
-    def _spread(self, step: Step, rule: Rule, tally: Tally, count: int) -> list[Rule]:
+    def _spread(self, step: CardStep, rule: Rule, tally: Tally, count: int) -> list[Rule]:
         """A rule at a few thresholds, from middling to rare."""
         options = self._thresholds(step, rule, tally)[:: 1 if rule.at_least else -1]
         half = len(options) // 2
@@ -151,7 +157,7 @@ class Editor:
         styles += [style._replace(pooling=pooling) for pooling in Pooling]
         yield from (self.drafted(card, other, tally) for other in styles)
 
-    def _in_natural_order(self, step: Step) -> Iterator[Step]:
+    def _in_natural_order(self, step: CardStep) -> Iterator[CardStep]:
         board = self.board
         for place in self.pieces.orders:
             lists = tuple(tuple(sorted(names, key=place)) for names in step.lists)
@@ -160,7 +166,7 @@ class Editor:
         yield step._replace(each=tuple(board.branches) if step.each else ())
         yield step._replace(lists=(board.names_for(board.of_step(step)),), each=())
 
-    def _thresholds(self, step: Step, rule: Rule, tally: Tally) -> list[float]:
+    def _thresholds(self, step: CardStep, rule: Rule, tally: Tally) -> list[float]:
         if rule.measure is Measure.VALUE:
             nodes = concerned(self.board, step, rule)
             return self.pieces.values(nodes, rule.at_least) if nodes else []
@@ -170,7 +176,7 @@ class Editor:
             else self.pieces.margins(tally)
         )
 
-    def _new_rule(self, step: Step, tally: Tally, action: Action | None = None) -> Rule:
+    def _new_rule(self, step: CardStep, tally: Tally, action: Action | None = None) -> Rule:
         rng, several = self.rng, len(self.board.lists(step.lists, step.each)) > 1
         measure = rng.choices(list(Measure), (5, 4, 1, 0.4 if step.each else 0))[0]
         action = action or rng.choices(list(Action), (2, 4, 1, 6 if several else 0))[0]
@@ -189,13 +195,13 @@ class Editor:
         rule = Rule(action, measure, bool(good == higher_is_better), on=on, at_end=at_end)
         return rule._replace(threshold=rng.choice(self._thresholds(step, rule, tally) or [0.0]))
 
-    def _add_rule(self, step: Step, tally: Tally) -> Step:
+    def _add_rule(self, step: CardStep, tally: Tally) -> CardStep:
         return step._replace(rules=(*step.rules, self._new_rule(step, tally)))
 
-    def _drop_rule(self, step: Step, tally: Tally) -> Step:
+    def _drop_rule(self, step: CardStep, tally: Tally) -> CardStep:
         return step._replace(rules=_put(step.rules, self._any(step.rules)))
 
-    def _replace_rule(self, step: Step, tally: Tally) -> Step:
+    def _replace_rule(self, step: CardStep, tally: Tally) -> CardStep:
         return self._add_rule(self._drop_rule(step, tally), tally)
 
     def _any(self, items: Sequence[object]) -> int:
@@ -207,7 +213,7 @@ class Editor:
             return self.rng.choice(options)
         return rounded_to(number + self.rng.choice([-2, -1, -1, 0, 1, 1, 2]) * size, size)
 
-    def _move_threshold(self, step: Step, tally: Tally) -> Step:
+    def _move_threshold(self, step: CardStep, tally: Tally) -> CardStep:
         if not step.rules:
             return self._change_skip(step, tally)
         rule = step.rules[index := self._any(step.rules)]
@@ -221,7 +227,7 @@ class Editor:
             rule = rule._replace(measure=Measure.TOTAL, at_least=self.board.sense > 0)
         return step._replace(rules=_put(step.rules, index, rule._replace(threshold=threshold)))
 
-    def _change_action(self, step: Step, tally: Tally) -> Step:
+    def _change_action(self, step: CardStep, tally: Tally) -> CardStep:
         if not step.rules:
             return step
         rule = step.rules[index := self._any(step.rules)]
@@ -229,7 +235,7 @@ class Editor:
         changes += [rule._replace(on=""), rule._replace(at_end=not rule.at_end)]
         return step._replace(rules=_put(step.rules, index, self.rng.choice(changes)))
 
-    def _change_skip(self, step: Step, tally: Tally) -> Step:
+    def _change_skip(self, step: CardStep, tally: Tally) -> CardStep:
         margins = self.pieces.margins(tally)
         if step.skip is None:
             return step._replace(skip=self.rng.choice(margins))
@@ -237,7 +243,7 @@ class Editor:
             skip=self.rng.choice([None, *[self._nudged(step.skip, margins, tally)] * 3])
         )
 
-    def _change_shape(self, step: Step, tally: Tally) -> Step:
+    def _change_shape(self, step: CardStep, tally: Tally) -> CardStep:
         names = tuple(name for names in step.lists for name in names)
         onward = (*step.rules, self._new_rule(step, tally, Action.NEXT_LIST))
         split = 1 + self._any(names[1:])
@@ -247,17 +253,17 @@ class Editor:
         )
         return self.rng.choice(
             [
-                Step((names,), step.rules, leader=not step.leader),
-                Step((names,), step.rules, each=self.rng.choice(self.pieces.branch_orders)),
+                CardStep((names,), step.rules, leader=not step.leader),
+                CardStep((names,), step.rules, each=self.rng.choice(self.pieces.branch_orders)),
                 *self._in_natural_order(step),
-                Step((names[:split], names[split:]), onward, skip=step.skip),
+                CardStep((names[:split], names[split:]), onward, skip=step.skip),
                 step._replace(lists=(names,), each=()),
                 step._replace(lists=spelt, each=()),
                 step._replace(lists=(self.board.names_for(self.board.of_step(step)),), each=()),
             ]
         )
 
-    def _change_branches(self, step: Step, tally: Tally) -> Step:
+    def _change_branches(self, step: CardStep, tally: Tally) -> CardStep:
         if not step.each:
             return step._replace(lists=tuple(self.rng.sample(step.lists, len(step.lists))))
         if self.pieces.branches_are_alike:
@@ -276,7 +282,7 @@ class Editor:
         others.insert(self.rng.randrange(len(others) + 1), name)
         return tuple(others)
 
-    def _edit_looks(self, step: Step, tally: Tally) -> Step:
+    def _edit_looks(self, step: CardStep, tally: Tally) -> CardStep:
         names = step.lists[index := self._any(step.lists)]
         by_sets = step.each or self.rng.random() < (0.8 if names[0] in self.board.sets else 0.1)
         names = self._edited(names, self.pieces.sets if by_sets else self.pieces.nodes)
@@ -287,14 +293,14 @@ class Editor:
             lists=lists, rules=tuple(r for r in step.rules if not r.on or r.on in listed)
         )
 
-    def _new_step(self, tally: Tally) -> Step:
+    def _new_step(self, tally: Tally) -> CardStep:
         rng, pieces = self.rng, self.pieces
         pool = (
             pieces.sets
             if pieces.sets and (rng.random() < 0.5 or not pieces.nodes)
             else pieces.nodes
         )
-        step = Step((tuple(rng.sample(pool, min(len(pool), rng.choice([1, 1, 1, 2, 3])))),))
+        step = CardStep((tuple(rng.sample(pool, min(len(pool), rng.choice([1, 1, 1, 2, 3])))),))
         dice = rng.random()
         if dice < 0.25:
             return step._replace(leader=True)
@@ -302,7 +308,7 @@ class Editor:
             return self._change_skip(step, tally)
         return self._add_rule(step, tally) if dice < 0.8 else step
 
-    def _edit_steps(self, steps: tuple[Step, ...], tally: Tally) -> tuple[Step, ...]:
+    def _edit_steps(self, steps: tuple[CardStep, ...], tally: Tally) -> tuple[CardStep, ...]:
         rng, index, dice = self.rng, self._any(steps), self.rng.random()
         if not steps or dice < 0.14:
             at = rng.choice([len(steps), len(steps), index])

@@ -6,7 +6,7 @@ import numpy as np
 
 from thumbrule.aids.cards.imitation import Imitation
 from thumbrule.aids.cards.language import Card
-from thumbrule.aids.cards.playing import SLIP_RATE, Arena
+from thumbrule.aids.cards.playing import SLIP_RATE, Playtest
 from thumbrule.aids.cards.program import CardCompiler, Program
 from thumbrule.aids.search.climb import Climber, pareto_front
 from thumbrule.aids.search.pieces import Pieces
@@ -40,7 +40,7 @@ def find_ladder(
 ) -> Ladder:
     """A search favours cards that were lucky, so its finalists meet fresh episodes."""
 
-    def bonus(program: Program, arena: Arena) -> np.ndarray:
+    def bonus(program: Program, arena: Playtest) -> np.ndarray:
         if imitation is None:
             return np.zeros(len(program.cards.pick))
         arena.charge(len(program.cards.pick) * len(imitation.seen))
@@ -50,7 +50,7 @@ def find_ladder(
     found, shares, burdens = climber.run()
     finalists = _rungs(burdens, shares, RISE / 4)
     cards = [found[i] for i in (*finalists[:1], *finalists[1:][1 - FINALISTS :])]
-    arena, program = Arena(pieces.board, EPISODES, seed + 1), compiler(cards)
+    arena, program = Playtest(pieces.board, EPISODES, seed + 1), compiler(cards)
     flawless, fidelity = arena.play(program), bonus(program, arena)
     burdens = flawless.operations + [climber.wordiness(card) for card in cards]
     rungs = _rungs(burdens, flawless.score / pieces.gain + fidelity, RISE)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from thumbrule.aids.cards.language import Action, Card, Measure, Rule, Step
+from thumbrule.aids.cards.language import Action, Card, CardStep, Measure, Rule
 from thumbrule.aids.wording.card_phrases import CardPhrases
 from thumbrule.aids.wording.card_text import Writer
 from thumbrule.aids.wording.english import sentence
@@ -25,7 +25,7 @@ class _Pending(NamedTuple):
     outcome: str = ""
 
 
-def _question(say: CardPhrases, step: Step, rule: Rule, own: str, after: str) -> _Pending:
+def _question(say: CardPhrases, step: CardStep, rule: Rule, own: str, after: str) -> _Pending:
     question = say.condition(step, rule).question
     if rule.action is Action.TAKE:
         return _Pending("", question, "yes", outcome=f"Take that {say.w.route}.")
@@ -33,7 +33,7 @@ def _question(say: CardPhrases, step: Step, rule: Rule, own: str, after: str) ->
     return _Pending("", question, "yes", goes_to[rule.action])
 
 
-def _step_boxes(writer: Writer, step: Step, own: str, after: str) -> list[_Pending]:
+def _step_boxes(writer: Writer, step: CardStep, own: str, after: str) -> list[_Pending]:
     say, verb, several = (
         writer.say,
         writer.w.verb,
@@ -64,7 +64,7 @@ def _step_boxes(writer: Writer, step: Step, own: str, after: str) -> list[_Pendi
         boxes.append(_Pending(f"{own} again", sentence(f"{verb} {what}")))
     else:
         boxes.append(_Pending(f"{own} again", sentence(f"turn to {what}")))
-        boxes.append(_Pending("", say.trailing(step).question, "yes", f"{own} more"))
+        boxes.append(_Pending("", say.skip_question(step), "yes", f"{own} more"))
         boxes.append(_Pending("", sentence(f"{verb} that one")))
     more = f"Does this {group} have more to {verb}?"
     boxes += [*during, _Pending(f"{own} more", more, "yes", f"{own} again"), *at_end]

@@ -1,6 +1,6 @@
 """A card in the temporal logic of Becker et al.'s procedures."""
 
-from thumbrule.aids.cards.language import Action, Card, Measure, Rule, Step
+from thumbrule.aids.cards.language import Action, Card, CardStep, Measure, Rule
 
 _OPERATORS = {
     Action.TAKE: "UNLESS",
@@ -22,7 +22,7 @@ def _condition(rule: Rule) -> str:
     return "list_done" if rule.measure is Measure.NOTHING else f"(list_done AND {test})"
 
 
-def _step(step: Step) -> str:
+def _step(step: CardStep) -> str:
     text = " THEN ".join(f"in_order({_names(names)})" for names in step.lists)
     if step.each:
         text = f"for_each({_names(step.each)} : {text})"

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from thumbrule.aids.cards.board import Board
-from thumbrule.aids.cards.language import Action, Card, Count, Measure, Pick, Step
+from thumbrule.aids.cards.language import Action, Card, CardStep, Count, Measure, Pick, Rule
 from thumbrule.aids.wording.card_phrases import CardPhrases
 from thumbrule.aids.wording.english import a, capital, listing, sentence
 from thumbrule.planning.amounts import in_unit
@@ -47,13 +47,13 @@ class Writer:
         self._longest_name = max(board.problem.nodes, key=lambda name: len(name.split()))
         self._step, self.totals = cache(self._worded_step), cache(self._totals)
 
-    def _looks(self, step: Step, opening: str, revisits: bool) -> list[str]:
+    def _looks(self, step: CardStep, opening: str, revisits: bool) -> list[str]:
         say, verb = self.say, self.w.verb
         if step.leader:
             return [
                 *([f"start with {opening}"] if opening else []),
                 f"each time, find {say.leader()}, and {verb} {say.next_on_route(step)}",
-                f"repeat until the {self.w.route} you find has none left",
+                f"repeat until the {self.w.route} you find has {say.none_left(step)}",
             ]
         if step.each:
             text = f"start with {say.branch_order(step)}. For each, {verb} {say.within(step)}"
@@ -65,14 +65,13 @@ class Writer:
             text = f"{verb} {say.sequence(step.lists[0])}{say.order(step)}"
         sentences = [f"{text}, if still hidden" if revisits else text]
         if step.skip is not None:
-            which = "it if it is one" if len(self.board.of_step(step)) == 1 else "any"
-            skipped = f"skip {which} {say.trailing(step).statement}"
-            sentences.append(skipped.replace("it is one whose", "its"))
+            sentences.append(f"skip {say.skipped(step)}")
         return sentences
 
-    def _worded_step(self, step: Step, opening: str, revisits: bool) -> str:
+    def _worded_step(self, step: CardStep, opening: str, revisits: bool) -> str:
         sentences = self._looks(step, opening, revisits)
         once = len(self.board.of_step(step)) == 1
+        earlier: list[Rule] = []
         for rule in step.rules_in_turn:
             condition, action = (
                 self.say.condition(step, rule).statement,
@@ -80,8 +79,12 @@ class Writer:
             )
             if once and rule.measure is Measure.VALUE:
                 condition = f"it shows {condition.rpartition(' shows ')[2]}"
-            plain_if = (once or rule.on or rule.at_end) and rule.measure is not Measure.LEAD
-            sentences.append(f"{'if' if plain_if else 'as soon as'} {condition}, {action}")
+            plain_if = (once or rule.at_end) and rule.measure is not Measure.LEAD
+            text = f"{'if' if plain_if else 'as soon as'} {condition}, {action}"
+            # Where one look could meet two rules, the words must say which one wins.
+            rival = any(r.action != rule.action and r.at_least == rule.at_least for r in earlier)
+            sentences.append(f"otherwise, {text}" if rival else text)
+            earlier.append(rule)
         return " ".join(map(sentence, sentences))
 
     def _label(self, count: Count) -> str:
@@ -92,7 +95,9 @@ class Writer:
             for label in self.say.spelt_out(name) or [name]:
                 apart = label in problem.signals and not problem.table
                 labels.append(
-                    f"{label} (counts toward {problem.signals[label]})" if apart else label
+                    f"{label} (added on {self.w.routes} through {problem.signals[label]})"
+                    if apart
+                    else label
                 )
         return ", ".join(labels)
 
@@ -116,7 +121,7 @@ class Writer:
         few = len(counts) <= MAX_INLINE_COUNTS or not may_tabulate
         if plain and whole and few and not self.board.problem.signals:
             return start + self._inline(counts), ()
-        what = capital(w.value if self.board.problem.table else w.item)
+        what = capital(w.value) if self.board.problem.table else "Name"
         header = what, "While hidden, count as", *([] if plain else ["Multiplier"])
         rows = [(self._label(c), self._hidden(c), in_unit(c.times))[: len(header)] for c in counts]
         which, how = (
@@ -130,7 +135,7 @@ class Writer:
         pick = f"take {self.say.pick(card)}"
         if any(rule.action is Action.TAKE for step in card.steps for rule in step.rules):
             return f"If you have taken none by the end, {pick}."
-        last = card.steps[-1] if card.steps else Step(())
+        last = card.steps[-1] if card.steps else CardStep(())
         if last.leader and not last.rules and card.pick is Pick.TOTAL and len(card.steps) == 1:
             return (
                 f"Take the {self.w.route} that you found last."
@@ -144,13 +149,24 @@ class Writer:
         binds = len(self.board.looked_at(card)) > most
         return [f"Stop after {most} {'look' if most == 1 else 'looks'} in all."] if binds else []
 
+    def _in_looking_order(self, card: Card) -> tuple[Count, ...]:
+        if len(card.counts) == 1:
+            return card.counts
+        looks = [node for step in card.steps for node in self.board.of_step(step)]
+
+        def first_look(count: Count) -> tuple[bool, int]:
+            nodes = self.board.nodes(count.names)
+            return not nodes, next((i for i, n in enumerate(looks) if n in nodes), len(looks))
+
+        return tuple(sorted(card.counts, key=first_look))
+
     def notes(self, card: Card) -> tuple[tuple[str, ...], Table] | None:
         """None if the card would need two tables."""
         orders = {step.each for step in card.steps if self.say.needs_table(step)}
         order: Table = ((capital(self.say.branch),), *zip(min(orders))) if orders else ()
-        if not card.uses_totals:
+        if not card.uses_totals or self.say.picks_level_by_level(card):
             return (tuple(self.limit(card)), order) if len(orders) < 2 else None
-        text, table = self.totals(card.counts, not orders)
+        text, table = self.totals(self._in_looking_order(card), not orders)
         if len(orders) + bool(table) > 1:
             return None
         hints = (sentence(self.say.hint(hint)) for hint in card.hints)

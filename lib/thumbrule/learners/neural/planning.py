@@ -139,7 +139,22 @@ class PlanningBatch:
 
 
 class PlanningArena:
-    """Games from each problem's posterior if `robust`, and else from its description."""
+    """Games from each problem's posterior if `robust`, and else from its description.
+
+    Parameters
+    ----------
+    problems : sequence of Problem
+        They may differ only in their descriptions.
+    robust : bool
+    published : bool
+        Show a network only what the paper's networks see.
+
+    Examples
+    --------
+    >>> import thumbrule
+    >>> PlanningArena([thumbrule.load("web")], robust=True).shape.cells
+    12
+    """
 
     def __init__(self, problems: Sequence[Problem], robust: bool, published: bool = False) -> None:
         self.believed = [problem if robust else problem.as_described() for problem in problems]
@@ -188,6 +203,27 @@ class MetaRlStrategy(NetworkStrategy):
 
 
 def network_strategy(problem: Problem, robust: bool, network: Network) -> NetworkStrategy:
+    """A trained network as a strategy.
+
+    Parameters
+    ----------
+    problem : Problem
+    robust : bool
+    network : Network
+        As `train` gives it.
+
+    Returns
+    -------
+    Strategy
+
+    Examples
+    --------
+    >>> import thumbrule
+    >>> problem = thumbrule.load("web")
+    >>> network = train_strategy(problem, "drqn", length=0.005).network
+    >>> network_strategy(problem, True, network).method
+    'drqn'
+    """
     kind = DrqnStrategy if network.recipe.method == "drqn" else MetaRlStrategy
     return kind(problem, robust, network)
 
@@ -202,7 +238,28 @@ def train_strategy(
     length: float = 1.0,
     checkpoint: str | Path | None = None,
 ) -> NetworkStrategy:
-    """`length` scales the training. With a `checkpoint` file, an interrupted run resumes."""
+    """`length` scales the training. With a `checkpoint` file, an interrupted run resumes.
+
+    Parameters
+    ----------
+    problem : Problem
+    method : {"drqn", "meta_rl"}
+    robust : bool
+    seed : int
+    device : str
+    length : float
+    checkpoint : str or Path, optional
+
+    Returns
+    -------
+    Strategy
+
+    Examples
+    --------
+    >>> import thumbrule
+    >>> train_strategy(thumbrule.load("web"), "meta_rl", length=0.005)
+    <Strategy for 'Web of Cash': robust, method 'meta_rl'>
+    """
     arena, recipe = PlanningArena([problem], robust), recipe_for(method, "planning", length=length)
     recipe = recipe.fitted_to(len(problem.nodes), problem.click_limit)
     trained = train(arena, recipe, seed, device, Path(checkpoint) if checkpoint else None)

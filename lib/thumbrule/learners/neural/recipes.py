@@ -96,7 +96,25 @@ def check_length(length: float) -> None:
 
 
 def recipe_for(method: str, task: str, published: bool = False, length: float = 1.0) -> Recipe:
-    """`task` is "planning" or "risky", and `length` scales the number of episodes."""
+    """`task` is "planning" or "risky", and `length` scales the number of episodes.
+
+    Parameters
+    ----------
+    method : {"drqn", "meta_rl"}
+    task : str
+    published : bool
+        The paper's architecture and hyperparameters, in place of ours.
+    length : float
+
+    Returns
+    -------
+    Recipe
+
+    Examples
+    --------
+    >>> recipe_for("drqn", "planning", published=True).as_published
+    True
+    """
     if method not in METHODS:
         raise InputError(f"There is no neural method '{method}'. {suggestion(method, METHODS)}")
     check_length(length)

@@ -137,7 +137,32 @@ class Training:
 def train(
     arena: Arena, recipe: Recipe, seed: int = 0, device: str = "cpu", checkpoint: Path | None = None
 ) -> Trained:
-    """Train a network. With a `checkpoint` file, an interrupted run resumes to the same result."""
+    """Train a network. With a `checkpoint` file, an interrupted run resumes to the same result.
+
+    Parameters
+    ----------
+    arena : Arena
+        Deals the games, as `PlanningArena` does.
+    recipe : Recipe
+    seed : int
+    device : str
+    checkpoint : Path, optional
+
+    Returns
+    -------
+    tuple
+        The network, and its learning curve.
+
+    Examples
+    --------
+    >>> import thumbrule
+    >>> from thumbrule.learners.neural.planning import PlanningArena
+    >>> from thumbrule.learners.neural.recipes import recipe_for
+    >>> arena = PlanningArena([thumbrule.load("web")], robust=True)
+    >>> network, curve = train(arena, recipe_for("drqn", "planning", length=0.005))
+    >>> network.recipe.method
+    'drqn'
+    """
     with one_thread():
         run, saved_at = Training(arena, recipe, seed, device), time.monotonic()
         if checkpoint and checkpoint.exists():

@@ -139,7 +139,7 @@ def boards_figure(pictures: Sequence[BoardPicture], titles: Sequence[str] = ()) 
     return figure
 
 
-def clicks_figure(problem: Problem, played: Episodes) -> Figure:
+def episodes_figure(problem: Problem, played: Episodes) -> Figure:
     """Each episode's clicks, numbered, with what they showed. The route taken is outlined."""
     amounts, pictures, titles = Amounts(problem), [], []
     for board, clicks, on_route, earned, _ in zip(*played):

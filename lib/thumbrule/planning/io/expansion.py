@@ -6,7 +6,7 @@ from typing import Any
 from thumbrule.errors import InputError, TooLargeError
 from thumbrule.planning.io import schema
 from thumbrule.planning.io.checks import require, require_once, validated
-from thumbrule.planning.table import Column, Table
+from thumbrule.planning.table import Table, TableColumn
 
 
 class Expansion:
@@ -17,7 +17,7 @@ class Expansion:
         self.weights: dict[str, float] = {}
         self.subjects: dict[str, str] = {}  # by signal
         self.noises: dict[str, str] = {}
-        self._columns: dict[str, Column] = {}
+        self._columns: dict[str, TableColumn] = {}
         require_once("options", file.options)
         _check_size(len(file.options) * len(file.attributes))
         if file.options:
@@ -80,7 +80,7 @@ class Expansion:
         for (name, attribute), cells in zip(file.attributes.items(), zip(*rows)):
             in_points = abs(attribute.weight) == 1
             unit = attribute.unit or (file.words.unit if in_points else "{}")
-            self._columns[name] = Column(name, cells, unit)
+            self._columns[name] = TableColumn(name, cells, unit)
             for node in cells:
                 self._set_cost(node, attribute.click_cost)
                 if attribute.weight != 1:
@@ -103,7 +103,7 @@ class Expansion:
         for column in list(self._columns.values()):
             if subjects[0] in column.cells:
                 cells = tuple(names.get(cell or "") for cell in column.cells)
-                self._columns[name] = Column(name, cells, column.unit)
+                self._columns[name] = TableColumn(name, cells, column.unit)
 
     def _set_cost(self, node: str, cost: float | None) -> None:
         if cost is not None:

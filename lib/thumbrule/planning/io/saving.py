@@ -6,7 +6,7 @@ from typing import Any
 from thumbrule.planning.distributions import Distribution
 from thumbrule.planning.graph import Graph
 from thumbrule.planning.problem import NEVER, Problem
-from thumbrule.planning.table import Column, Table
+from thumbrule.planning.table import Table, TableColumn
 from thumbrule.planning.words import Words
 from thumbrule.planning.worlds import Group
 
@@ -60,6 +60,8 @@ def problem_from_json(content: dict[str, Any]) -> Problem:
         click_costs={n: NEVER if c is None else c for n, c in saved.get("click_costs", {}).items()},
         weights=saved.get("weights", {}),
         signals=saved.get("signals", {}),
-        table=Table(options, tuple(Column(*column) for column in columns)) if options else None,
+        table=Table(options, tuple(TableColumn(*column) for column in columns))
+        if options
+        else None,
         new_world_each_round=saved.get("new_world_each_round", False),
     )
