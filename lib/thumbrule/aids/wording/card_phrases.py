@@ -261,7 +261,7 @@ class CardPhrases:
         if self.picks_level_by_level(card):
             hidden = f"counting hidden ones as {self.total(card.counts[0].hidden)}"
             best = f"the {self.w.item} with the {self.best} {self.w.value}"
-            return f"at each move {best} (the first shown, if tied), {hidden}"
+            return f"{best} at each move (the first shown, if tied), {hidden}"
         if card.pick is Pick.TOTAL:
             return self.leader()
         if card.pick is Pick.VALUE:
