@@ -17,8 +17,8 @@ import pandas as pd
 
 from thumbrule.errors import InputError, TooLargeError
 from thumbrule.files import unguarded
+from thumbrule.folders import table_files
 from thumbrule.studies import cells
-from thumbrule.studies.folders import table_files
 
 FORMAT = 1
 MAX_BYTES = 500_000_000

@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 
 from thumbrule.errors import InputError
 from thumbrule.files import write_whole
-from thumbrule.studies.folders import linked_folders
+from thumbrule.folders import linked_folders
 from thumbrule.workflow.layout import DOWNLOAD_STAGE, SOURCES_STAGE, results_folder
 from thumbrule.workflow.project import Project
 from thumbrule.workflow.settings import full_key
