@@ -10,7 +10,7 @@ from thumbrule.planning.beliefs import draw_boards, worths
 from thumbrule.planning.policy import NO_CLICK, Policy
 from thumbrule.planning.problem import Problem
 
-BATCH_CELLS, FIRST_BATCH = 200_000, 256
+BATCH_CELLS, FIRST_BATCH = 200_000, 128
 
 
 class Episodes(NamedTuple):

@@ -19,8 +19,8 @@ from thumbrule.aids.wording.card_text import Writer
 
 WORDS_PER_OPERATION = 4  # in a card's burden, this many words weigh as one operation a round
 PRICES = 1e-4, 1.2e-3, 4e-3  # of a unit of burden, as shares of what looking gains
-SMALL_WORK, LARGE_WORK = 5.5e8, 3e9  # up to 12 nodes, and from 60 on. Counted, not timed
-WORK_PER_DRAFT = 22_000  # for making, checking, wording and compiling it
+SMALL_WORK, LARGE_WORK = 4.5e8, 3e9  # up to 12 nodes, and from 60 on. Counted, not timed
+WORK_PER_DRAFT = 28_000  # for making, checking, wording and compiling it
 HEATS = 64, 256, 1024, 4096
 ODDITY = 0.002  # as a share of the gain: about the noise of a comparison in the last heat
 SURVIVAL = 0.25

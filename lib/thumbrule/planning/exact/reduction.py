@@ -51,6 +51,11 @@ class Scratch(NamedTuple):
     key: np.ndarray  # two words
 
 
+def settled_nodes(model: Model) -> np.ndarray:
+    """A node that teaches nothing, and that can never repay a click, is as good as its mean."""
+    return np.asarray((model.world_count[model.group] == 1) & (most_gains(model) <= model.cost))
+
+
 def build_routes(problem: Problem) -> Routes:
     model, routes, n = problem.model, list(problem.graph.routes()), len(problem.nodes)
     nodes = np.full((len(routes), max(map(len, routes))), -1)
@@ -61,8 +66,7 @@ def build_routes(problem: Problem) -> Routes:
     values = model.values[:, None]
     low = np.where(model.pmf > 0, values, np.inf).min(axis=2)
     high = np.where(model.pmf > 0, values, -np.inf).max(axis=2)
-    # A node that teaches nothing, and that can never repay a click, is its mean.
-    settled = (model.world_count[model.group] == 1) & (most_gains(model) <= model.cost)
+    settled = settled_nodes(model)
     low[settled], high[settled] = model.mean[settled], model.mean[settled]
     kind = np.zeros(low.shape, dtype=np.int64)
     for node in range(n):

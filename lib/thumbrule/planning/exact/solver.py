@@ -16,7 +16,7 @@ from thumbrule.planning.exact.dynamic_programming import (
     new_stack,
     solve_states,
 )
-from thumbrule.planning.exact.reduction import build_routes, new_scratch
+from thumbrule.planning.exact.reduction import build_routes, new_scratch, settled_nodes
 from thumbrule.planning.lookahead.best import BestStrategy
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.routes import TIE
@@ -107,6 +107,8 @@ class ExactStrategy(GreedyStrategy):
         may_click = (~hidden).sum(axis=1, keepdims=True) < self.problem.click_limit
         wanted = hidden & may_click & (model.cost < np.inf)
         if only_best:
+            # Seeing a node that can't repay its click would start a whole new problem, for nothing.
+            wanted &= ~settled_nodes(model)
             best, limits = self.values(seen, self._allowance), np.where(wanted, np.inf, -np.inf)
             all_click_bounds(model, self._bounds, seen, self._stack, limits)
             wanted = limits >= best[:, None] - 2 * TIE - 1e-12 * abs(self._bounds.top)

@@ -14,14 +14,13 @@ from thumbrule.planning.lookahead.any_graph import FEW_NODES, AnyGraph
 from thumbrule.planning.lookahead.whittle import Whittle
 from thumbrule.planning.myopic import myopic_gains
 from thumbrule.planning.problem import Problem
-from thumbrule.planning.routes import TIE, best_totals
+from thumbrule.planning.routes import TIE, best_totals, route_leads
 from thumbrule.planning.scoring import no_click_score, scores
 from thumbrule.planning.strategies import GreedyStrategy
 
 SURCHARGES = 0.0, 0.1, 0.3, 0.6  # on a limited click, as shares of the best first click's gain
 TRIAL_EFFORT = 0.1  # of a full score
 CLOSE_ENOUGH = 0.99  # of its own bound: no other lookahead is then tried
-OPENINGS = 4  # first clicks that are tried, its own among them
 MAX_SEARCHED = 13  # nodes, among which a search of a few is likely to hold all that matter
 
 
@@ -52,10 +51,8 @@ class BestStrategy(GreedyStrategy):
     def chosen(cls, problem: Problem, robust: bool, seed: int = 0) -> Self:
         """Unless the first lookahead is nearly optimal, all that may suit meet the same boards."""
         first = cls(problem, robust)
-        if first._is_close_to_its_bound(seed):
-            return first
         candidates = [first, *first._other_openings(), *first._other_lookaheads()]
-        if len(candidates) == 1:
+        if len(candidates) == 1 or first._is_close_to_its_bound(seed):
             return first
         found = scores(candidates, first.believed, seed=seed + 1, effort=TRIAL_EFFORT)
         return candidates[int(np.argmax([score.mean for score in found]))]
@@ -71,11 +68,12 @@ class BestStrategy(GreedyStrategy):
         """The bound lets a leader be seen only if that turns out to pay, and so puts it off."""
         if not isinstance(self.planner, Whittle) or self.planner.told:
             return
-        gains = self.planner.gains(nothing_seen(self.problem))[0]
-        _, firsts = np.unique(-gains.round(6), return_index=True)
-        for node in firsts[1:OPENINGS][gains[firsts[1:OPENINGS]] > 0]:
+        start, edges = nothing_seen(self.problem), self.problem.graph.edges
+        gains = self.planner.gains(start)[0]
+        leads = route_leads(edges, self.worths(start))[0, self.believed.model.subject] > TIE
+        if gains.max(initial=0, where=leads) > 0 and not leads[gains.argmax()]:
             other = copy(self)
-            other.opening = int(node)
+            other.opening = int(np.where(leads, gains, -np.inf).argmax())
             yield other
 
     def _other_lookaheads(self) -> Iterator[Self]:

@@ -195,7 +195,7 @@ class Whittle:
             _index(branch, row, np.array([first_rows[id(outline)] for outline in row]))
             for row in chosen
         ]
-        self.work = len(models) * len(members) * points
+        self.work = 3 * len(models) * len(members) * points
 
     @classmethod
     def if_it_fits(
