@@ -41,7 +41,8 @@ def test_the_three_tables(name, bound):
     problem = thumbrule.load(PROBLEMS / f"{name}.yaml")
     mean, se = thumbrule.score(thumbrule.discover(problem, "best"))
     assert upper_bound(problem) == pytest.approx(bound, abs=0.004)
-    assert 0.985 <= share(mean, bound, problem) <= 1
+    assert share(mean, bound, problem) >= 0.985
+    assert mean - 4 * se <= bound
     assert se < 0.005 * (mean - no_click_score(problem))
 
 

@@ -117,5 +117,5 @@ def test_ties_go_to_stopping_and_then_to_the_first_node():
 
 
 def test_large_problems_are_refused():
-    with pytest.raises(TooLargeError, match="bmps"):
+    with pytest.raises(TooLargeError, match="best"):
         thumbrule.discover(random_problem(0, 100), "exact")

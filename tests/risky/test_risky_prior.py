@@ -21,7 +21,7 @@ def test_the_other_kind_is_a_mixture_of_dirichlet_multinomials():
     counts, each = np.array([0, 3, 1, 0, 0, 0, 0, 0, 0, 2]), other_payoffs.CONCENTRATIONS
     chances = np.array([stats.dirichlet_multinomial.pmf(counts, [a] * 10, 6) for a in each])
     orders = 60  # 6! / (3! 1! 2!)
-    assert orders * np.exp(other_payoffs.log_evidence(counts)) == pytest.approx(chances.mean())
+    assert orders * np.exp(other_payoffs.log_marginal(counts)) == pytest.approx(chances.mean())
     mean = chances @ ((each[:, None] + counts) / (10 * each[:, None] + 6)) / chances.sum()
     draws = other_payoffs.draw_posterior(counts, 20_000, np.random.default_rng(0))
     assert draws.mean(axis=0) == pytest.approx(mean, abs=0.005)

@@ -23,6 +23,7 @@ from thumbrule.aids.search.pieces import Pieces
 from thumbrule.aids.wording.card_chart import ChartBox, chart
 from thumbrule.aids.wording.card_formula import formula
 from thumbrule.aids.wording.card_text import Writer
+from thumbrule.aids.wording.english import aligned
 from thumbrule.errors import InputError
 from thumbrule.planning.io.display import as_html, html_table
 from thumbrule.planning.policy import Policy
@@ -279,11 +280,6 @@ class Aid(CardPolicy):
             f"<p><b>{escape(self.problem.name)}</b></p><ol>{steps}</ol>{notes}{table}"
             f"<p><i>{escape(self.verdict)}</i></p>"
         )
-
-
-def aligned(table: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*table)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
 
 
 def make_aid(source: Policy, seed: int = 0, effort: float = 1.0, faithful: bool = False) -> Aid:

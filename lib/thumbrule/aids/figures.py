@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
 from thumbrule.aids.wording.card_chart import ChartBox
+from thumbrule.aids.wording.english import aligned
 from thumbrule.errors import InputError, suggestion
 from thumbrule.planning.io.board_figure import (
     BLUE_FILL,
@@ -100,12 +101,8 @@ class _Chart:
                 axes.text(x + 0.06, y + height / 2 + GAP / 2, answer, va="center", size=8)
 
 
-def _caption(lines: Sequence[str], table: Sequence[Sequence[str]], width: float) -> tuple[str, str]:
-    """Wrapped prose, and the table in columns for a fixed-width font."""
-    letters = int(LETTERS_PER_INCH * width)
-    widths = [max(map(len, column)) for column in zip(*table)]
-    rows = ("  ".join(map(str.ljust, row, widths)) for row in table)
-    return "\n".join(fill(line, letters) for line in lines), "\n".join(rows)
+def _wrapped(lines: Sequence[str], width: float) -> str:
+    return "\n".join(fill(line, int(LETTERS_PER_INCH * width)) for line in lines)
 
 
 def aid_figure(
@@ -126,11 +123,9 @@ def aid_figure(
         "flowchart": (_Chart(boxes), notes),
     }
     shown = [panel for name, panel in panels.items() if part in (name, "both")]
-    widest_row = 0.068 * max(
-        (len(row) for row in _caption([], table, 1)[1].splitlines()), default=0
-    )
+    widest_row = 0.068 * max(map(len, aligned(table).splitlines()), default=0)
     widths = [max(picture.size[0], 4.5, widest_row) + 0.3 for picture, _ in shown]
-    captions = [_caption(lines, table, w - 0.3) for (_, lines), w in zip(shown, widths)]
+    captions = [(_wrapped(lines, w - 0.3), aligned(table)) for (_, lines), w in zip(shown, widths)]
     height = 0.5 + max(
         picture.size[1] + LINE * sum(len(text.splitlines()) for text in caption)
         for (picture, _), caption in zip(shown, captions)

@@ -161,7 +161,7 @@ def _rung(found: Aid, wanted: str) -> Aid:
 
 
 def _ladder_text(chosen: Aid) -> str:
-    from thumbrule.aids.aid import aligned
+    from thumbrule.aids.wording.english import aligned
 
     least = " (at least)" if chosen.optimal is None else ""
     rows = [["Rung", "Words", "Operations", f"Share{least}", "With slips", ""]]

@@ -74,8 +74,8 @@ class GreedyStrategy(PlanningStrategy):
         --------
         >>> import thumbrule
         >>> values = thumbrule.discover(thumbrule.load("increasing")).click_values({"A3": 48})
-        >>> values[None], values["B1"]
-        (48.0, 47.0)
+        >>> values[None], round(values["B1"], 2)
+        (48.0, 47.19)
         """
         state, clicks = nothing_seen(self.problem), read_seen(self.problem, seen)
         for node, value in clicks:

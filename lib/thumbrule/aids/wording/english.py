@@ -1,6 +1,6 @@
-"""Small pieces of English."""
+"""Small pieces of plain text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def listing(items: Iterable[str], conjunction: str = "and") -> str:
@@ -18,3 +18,9 @@ def capital(text: str) -> str:
 
 def sentence(text: str) -> str:
     return f"{capital(text)}."
+
+
+def aligned(table: Sequence[Sequence[str]]) -> str:
+    """In columns, for a fixed-width font."""
+    widths = [max(map(len, column)) for column in zip(*table)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)

@@ -6,12 +6,13 @@ import pandas as pd
 from pydantic import PositiveFloat, PositiveInt, validate_call
 
 from thumbrule.aids import predicates as p
-from thumbrule.aids.aid import aligned, make_aid
+from thumbrule.aids.aid import make_aid
 from thumbrule.aids.demonstrations import replay
 from thumbrule.aids.engine.compiler import Reader
 from thumbrule.aids.induction.dnf2ltl import RULES, dnf2ltl
 from thumbrule.aids.paper_method import derive
 from thumbrule.aids.procedure import Procedure, Step
+from thumbrule.aids.wording.english import aligned
 from thumbrule.parallel import run_jobs
 from thumbrule.planning.benchmarks import BENCHMARKS
 from thumbrule.planning.catalogue import load_problem

@@ -63,12 +63,12 @@ class ExactStrategy(GreedyStrategy):
         self._memo, self._allowance = new_memo(2**14), 2 * MAX_WORK
         self._stand_in: BestStrategy | None = None
         try:
-            self.value = float(self.values(nothing_seen(problem), MAX_WORK)[0])
+            self.value = float(self.values(nothing_seen(problem))[0])
         except TooLargeError:
             _given_up.add(believed)
             raise
 
-    def values(self, seen: np.ndarray, max_work: int) -> np.ndarray:
+    def values(self, seen: np.ndarray, max_work: int = MAX_WORK) -> np.ndarray:
         """The optimal expected reward from each state, less the cost of the clicks to come."""
         self._admit(seen)
         model, values, done = self.believed.model, np.empty(len(seen)), 0
