@@ -48,6 +48,26 @@ def _planning(results: Path) -> str:
     return _markdown(table.rename(index=METHOD_NAMES).reset_index())
 
 
+def _aids(results: Path) -> str:
+    rungs = pd.read_csv(results / "aid_search" / "alternatives.csv")
+    default = rungs[rungs["chosen"]].set_index("problem")
+    percent = "{:.1%}".format
+    columns = {
+        "words": default["words"],
+        "operations": default["operations"].map("{:.0f}".format),
+        "share": default["share"].map(percent),
+        "with slips": default["slipping_share"].map(percent),
+        "best rung": rungs.groupby("problem", sort=False)["share"].max().map(percent),
+    }
+    return _markdown(pd.DataFrame(columns).reset_index())
+
+
+def _planners(results: Path) -> str:
+    scores = pd.read_csv(results / "large_problems" / "planners.csv")
+    shares = scores.pivot_table("share", "problem", "method", sort=False).map("{:.1%}".format)
+    return _markdown(shares.rename(columns=METHOD_NAMES).reset_index())
+
+
 def filled(text: str, blocks: Mapping[str, str]) -> str:
     def replacement(match: re.Match[str]) -> str:
         if match[2] not in blocks:
@@ -62,6 +82,7 @@ def main() -> None:
     if not (results / "conclusions.csv").exists():
         raise SystemExit("There are no results here. Run `make` in the project's root first.")
     makers = {"conclusions": _conclusions, "tally": _tally, "planning": _planning}
+    makers |= {"aids": _aids, "planners": _planners}
     blocks = {name: make(results) for name, make in makers.items()}
     for page in [Path("README.md"), *Path("docs").glob("*.md")]:
         old = page.read_text(encoding="utf-8")
