@@ -59,3 +59,16 @@ def test_contrary_scores_flip_a_verdict(gains, expected):
 def test_only_a_generated_block_is_rewritten():
     page = "Before\n<!-- generated: tally -->\nold\n<!-- end -->\nAfter\n"
     assert filled(page, {"tally": "new\n"}) == page.replace("old\n", "\nnew\n\n")
+
+
+@pytest.mark.parametrize(
+    ("hits", "verdict"), [(0, "does not hold"), (1, "holds in part"), (6, "holds")]
+)
+def test_one_lucky_seed_does_not_confirm_the_formula(hits, verdict):
+    runs = pd.DataFrame(
+        {"seed": seed, "rule": rule, "equation_3": seed < hits, "share": 0.99}
+        for seed in range(10)
+        for rule in ("printed", "code")
+    )
+    table = judged({("aid_derivation", "derivations"): runs})
+    assert table.loc[table["conclusion"].str.contains("DNF2LTL"), "verdict"].item() == verdict

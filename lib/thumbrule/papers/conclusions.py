@@ -220,10 +220,12 @@ def _either_aid(table: Tables) -> Outcome:
 def _equation_3(table: Tables) -> Outcome:
     runs = table("aid_derivation", "derivations")
     count = runs.groupby("rule")["equation_3"].sum()
-    return [count["printed"] > 0, count["code"] > 0], (
-        f"In {runs['seed'].nunique()} runs of our implementation it comes out {count['printed']} "
-        f"times with the printed rule and {count['code']} times with the rule in the authors' "
-        f"code; every formula earns at least {runs['share'].min():.1%} of the optimum."
+    seeds = runs["seed"].nunique()
+    # A lucky seed shows that the formula can come out, and not that it does.
+    return [count["printed"] + count["code"] > 0, count["printed"] > seeds / 2], (
+        f"Our implementation gives it in {count['printed']} of {seeds} runs with the printed rule, "
+        f"and in {count['code']} with the rule in the authors' code; every formula earns at least "
+        f"{runs['share'].min():.1%} of the optimum."
     )
 
 
