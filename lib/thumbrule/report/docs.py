@@ -81,9 +81,13 @@ def main() -> None:
     results = Path("data", "results")
     if not (results / "conclusions.csv").exists():
         raise SystemExit("There are no results here. Run `make` in the project's root first.")
-    makers = {"conclusions": _conclusions, "tally": _tally, "planning": _planning}
-    makers |= {"aids": _aids, "planners": _planners}
-    blocks = {name: make(results) for name, make in makers.items()}
+    blocks = {
+        "conclusions": _conclusions(results),
+        "tally": _tally(results),
+        "planning": _planning(results),
+        "aids": _aids(results),
+        "planners": _planners(results),
+    }
     for page in [Path("README.md"), *Path("docs").glob("*.md")]:
         old = page.read_text(encoding="utf-8")
         if (new := filled(old, blocks)) != old:
