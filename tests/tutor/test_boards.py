@@ -37,6 +37,32 @@ steps:
   - {look: light, rules: stop if value >= 5}
 take: [Park Road]
 """
+AIDS_WITH_TOTALS = [
+    f"""
+thumbrule_aid: 1
+steps: [{{look: [rent, quiet], {how}}}]
+take: best total
+counts:
+  - {{nodes: [rent], hidden: 800, times: -0.1}}
+  - {{nodes: [quiet], hidden: 3, times: 6}}
+"""
+    for how in (
+        "for_each: all, rules: [next if total <= -70, stop if total >= -47]",
+        "on_best_route: true",
+    )
+]
+WHAT_IS_SHOWN = """() => {
+    const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+    const texts = (selector, within) => all(selector, within).map((part) => part.innerText);
+    const parts = (box) => [".says", ".exit i", ".exit > span"].map((part) => texts(part, box)[0]);
+    const counts = all("#aid tr:has(td)").map((row) => texts("td", row));
+    return [texts("#board tbody th"), texts("thead span"), all("#aid li").map(parts), counts];
+}"""
+PRESS_AND_READ = """([row, column]) => {
+    const cell = () => document.querySelector("#board tbody").rows[row].cells[column + 1];
+    cell().firstChild.click();
+    return cell().firstChild.innerText;
+}"""
 
 
 @pytest.fixture
@@ -128,57 +154,91 @@ def test_all_conditions_are_told_the_same(visit, page_of):
     assert steps.all_inner_texts() == [*aid.steps, aid.choice]
 
 
-def follow_flowchart(tab):
-    """The nodes that a reader clicks, who knows only what the page shows."""
-    options = tab.locator("tbody th").all_inner_texts()
-    columns = tab.locator("thead span").all_inner_texts()
-    boxes = tab.evaluate(
-        """[...document.querySelectorAll("#aid li")].map((box) =>
-            [".says", ".exit i", ".exit span"].map((part) => box.querySelector(part)?.innerText))"""
-    )
-    seen, number, option, queue = {}, 1, -1, []
-    while not (text := boxes[number - 1][0]).startswith("Take"):
-        named = sorted((name for name in columns if name in text), key=text.index)
-        answer = None
+class Reader:
+    """Follows the flowchart, knowing only what the page shows."""
+
+    def __init__(self, tab):
+        self.tab, self.seen, self.option, self.queue = tab, {}, -1, []
+        self.options, self.columns, self.boxes, counts = tab.evaluate(WHAT_IS_SHOWN)
+        self.counts = {name: (number(hidden), number(times)) for name, hidden, times in counts}
+
+    def total(self, option):
+        terms = (
+            times * self.seen.get(f"{option} {name}", hidden)
+            for name, (hidden, times) in self.counts.items()
+        )
+        return round(sum(terms), 6)
+
+    def leader(self):
+        return max(self.options, key=self.total)
+
+    def hidden(self, text):
+        """The cells that a box names, in its order."""
+        columns = sorted((name for name in self.columns if name in text), key=text.index)
+        options = self.options if "each" in text else [self.options[self.option]]
+        return [(o, c) for c in columns for o in options if f"{o} {c}" not in self.seen]
+
+    def act(self, text):
         if text.startswith("Go to the next"):
-            option += 1
-        elif text.startswith("Check"):
-            rows = range(len(options)) if "each" in text else [option]
-            queue = [(r, c) for c in named for r in rows if f"{options[r]} {c}" not in seen]
-            row, column = queue.pop(0)
-            cell = tab.locator("tbody tr").nth(row).locator("td button").nth(columns.index(column))
-            cell.dispatch_event("click")
-            value = seen[f"{options[row]} {column}"] = float(cell.inner_text())
-        elif comparison := re.search(r"(\d+) or (more|less)", text):
-            gap = value - float(comparison[1])
-            answer = named in ([], [column]) and (gap >= 0 if comparison[2] == "more" else gap <= 0)
-        elif "another" in text:
-            answer = option + 1 < len(options)
+            self.option += 1
+        elif text.startswith("Find the option with the highest total"):
+            self.option = self.options.index(self.leader())
+        else:
+            assert text.startswith("Check")
+            (option, self.column), *self.queue = self.queue if "such" in text else self.hidden(text)
+            place = self.options.index(option), self.columns.index(self.column)
+            self.value = number(self.tab.evaluate(PRESS_AND_READ, place))
+            self.seen[f"{option} {self.column}"] = self.value
+
+    def answer(self, text):
+        if comparison := re.search(r"([-−]?\d+) or (more|less)", text):
+            amount = self.total(self.options[self.option]) if "total" in text else self.value
+            gap = amount - number(comparison[1])
+            applies = all(name == self.column for name in self.columns if name in text)
+            return applies and (gap >= 0 if comparison[2] == "more" else gap <= 0)
+        if "another" in text:
+            return self.option + 1 < len(self.options)
+        if "its own and hidden" in text:
+            self.queue = self.hidden(text)
         else:
             assert "more to" in text
-            answer = bool(queue)
-        _, leaves_on, leads_to = boxes[number - 1]
-        if answer is None or answer != (leaves_on == "yes"):
-            number += 1
-        elif leads_to.startswith("Take"):
-            break
-        else:
-            number = int(leads_to.split()[-1])
-    return seen
+        return bool(self.queue)
+
+    def choice(self):
+        box = 1
+        while not (text := self.boxes[box - 1][0]).startswith("Take"):
+            _, leaves_on, leads_to = self.boxes[box - 1]
+            box += 1
+            if text.startswith("Go back"):
+                box = int(text.split()[-1])
+            elif not text.endswith("?"):
+                self.act(text)
+            elif self.answer(text) == (leaves_on == "yes"):
+                if leads_to == "Take that option.":
+                    return self.options[self.option]
+                box = int(leads_to.split()[-1])
+        return self.leader() if "highest total" in text else text[len("Take ") : -1]
 
 
-def test_following_the_flowchart_makes_the_aids_clicks(visit, page_of):
-    problem, path, aid = page_of(HERE / "flats.yaml", ("flowchart",), FLATS_AID)
+def number(text):
+    return float(text.replace("−", "-"))
+
+
+@pytest.mark.parametrize("card", [FLATS_AID, *AIDS_WITH_TOTALS], ids=["values", "totals", "leader"])
+def test_following_the_flowchart_makes_the_aids_clicks_and_choice(visit, page_of, card):
+    problem, path, aid = page_of(HERE / "flats.yaml", ("flowchart",), card)
     tab, lengths = visit(path).until(block="test").tab, set()
-    for _ in range(12):
+    for _ in range(15):
         tab.evaluate("goTo(session.step)")  # a fresh board
-        clicks = follow_flowchart(tab)
+        reader = Reader(tab)
+        choice = reader.choice()
         values, seen = dict(zip(problem.nodes, tab.evaluate("session.current.values"))), {}
         while (node := aid.allowed_clicks(seen)[0]) is not None:
             seen[node] = values[node]
-        assert list(clicks.items()) == list(seen.items())
+        assert list(reader.seen.items()) == list(seen.items())
+        assert f"{choice} rent" in aid.route(seen)
         lengths.add(len(seen))
-    assert len(lengths) > 3
+    assert len(lengths) > 2
 
 
 @pytest.mark.parametrize("size", [(320, 568), (390, 720), (844, 340), (1280, 720)])
@@ -196,3 +256,6 @@ def test_advice_board_and_buttons_are_in_view_together(visit, page_of, size):
         assert tab.evaluate(uncovered, part), part
     hides_some = tab.evaluate("aid.scrollHeight > aid.clientHeight + 10")
     assert bool(tab.inner_text(".aid .more")) == hides_some
+    tab.locator("#aid li").first.click(position={"x": 30, "y": 10})
+    whole = tab.locator("#aid li").all_inner_texts() if hides_some else []
+    assert tab.locator("dialog li").all_inner_texts() == whole

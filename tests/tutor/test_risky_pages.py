@@ -107,3 +107,29 @@ def test_gambles_can_be_chosen_in_landscape_and_by_a_few_keys(visit, page, tmp_p
     box = tab.locator("#gamble-6").bounding_box()
     tab.mouse.click(box["x"] + 5, box["y"] + 5)
     assert tab.evaluate("[session.current.clicks, session.current.choice]") == [[5], [6]]
+
+
+def test_the_wheel_scrolls_the_page_and_leaves_a_number_alone(visit, tmp_path):
+    tab = visit(description_page().save(tmp_path / "page.html")).until(kind="form").tab
+    tab.set_viewport_size({"width": 800, "height": 400})
+    tab.fill("#bin-1", "20")
+    tab.hover("#bin-1")
+    tab.mouse.wheel(0, 100)
+    for _ in range(100):
+        if tab.evaluate("scrollY") or tab.input_value("#bin-1") != "20":
+            break
+        tab.wait_for_timeout(20)
+    assert tab.input_value("#bin-1") == "20"
+    assert tab.evaluate("scrollY") > 0
+
+
+def test_a_loss_keeps_its_sign_on_the_same_line(visit, page, tmp_path):
+    tab = visit(page.save(tmp_path / "page.html")).tab
+    lines = """width => {
+        const text = document.querySelector("main p");
+        text.style.width = `${width}px`;
+        getSelection().collapse(text, 0);
+        find("−$100");
+        return new Set([...getSelection().getRangeAt(0).getClientRects()].map((r) => r.top)).size;
+    }"""
+    assert set(tab.evaluate(f"range(200).map((n) => ({lines})(100 + n))")) == {1}

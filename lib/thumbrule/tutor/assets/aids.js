@@ -15,7 +15,7 @@ function chartBox(box, index, boxes) {
   const loops = box.leaves_on === "always";
   const isLast = index === boxes.length - 1;
   const looks = ["box", asks && "question", isLast && "outcome"].filter(Boolean).join(" ");
-  const text = loops ? ["Go back to ", boxNumber(box.target)] : box.text;
+  const text = loops ? ["Go back to ", boxNumber(box.target)] : unbroken(box.text);
   const otherAnswer = box.leaves_on === "yes" ? "no" : "yes";
   return el(
     "li",
@@ -28,7 +28,8 @@ function chartBox(box, index, boxes) {
 
 function drawAid(format) {
   const { steps, boxes, notes, table } = study.aid;
-  const items = format === "flowchart" ? boxes.map(chartBox) : steps.map((s) => el("li", {}, s));
+  const step = (text) => el("li", {}, unbroken(text));
+  const items = format === "flowchart" ? boxes.map(chartBox) : steps.map(step);
   return el(
     "aside",
     { "aria-label": "Advice" },
@@ -38,7 +39,15 @@ function drawAid(format) {
   );
 }
 
-const aidPane = (format) => pane("aid", { tabindex: 0 }, drawAid(format));
+/** A phone has room for only a few lines beside the board, so a tap there shows all of it. */
+function aidPane(format) {
+  const box = pane("aid", { tabindex: 0, "data-also": ", or tap to see it all" }, drawAid(format));
+  box.onclick = () => {
+    const { scrollHeight, clientHeight } = document.getElementById("aid");
+    if (scrollHeight > clientHeight) showDialog("Advice", drawAid(format));
+  };
+  return box;
+}
 
 screens.advice = (screen) => [
   paragraphs(screen.paragraphs),

@@ -53,7 +53,7 @@ screens.day = ({ number }) => {
     : `Where do you invest today's ${amount(study.stake)}?`;
   return [
     tally,
-    el("p", { id: "prompt" }, prompt),
+    el("p", { id: "prompt" }, unbroken(prompt)),
     el("div", { class: "stocks" }, cards),
     chosen && controls(nextButton()),
   ];

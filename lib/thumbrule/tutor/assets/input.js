@@ -62,11 +62,22 @@ function signalMore(box) {
   const toTheRight = box.scrollWidth - box.clientWidth - box.scrollLeft > 6;
   const below = box.scrollHeight - box.clientHeight - box.scrollTop > 10;
   const arrows = [toTheRight && "→", below && "↓"].filter(Boolean);
-  box.nextElementSibling.textContent = arrows.length ? `scroll ${arrows.join(" ")}` : "";
+  const sign = `scroll ${arrows.join(" ")}${box.dataset.also ?? ""}`;
+  box.nextElementSibling.textContent = arrows.length ? sign : "";
 }
 
 function pane(id, attributes, ...content) {
   const onscroll = ({ target }) => target.isConnected && signalMore(target);
   const box = el("div", { id, class: "scrolls", onscroll, ...attributes }, ...content);
   return el("div", { class: `pane ${id}` }, box, el("span", { class: "more", "aria-hidden": true }));
+}
+
+function showDialog(heading, content) {
+  const close = button("close", "Close", () => dialog.close(), { class: "primary" });
+  const title = el("h2", {}, heading);
+  const box = pane("reading", { tabindex: -1, autofocus: true }, title, content);
+  const dialog = el("dialog", { onclose: () => dialog.remove() }, box, controls(close));
+  document.body.append(dialog);
+  dialog.showModal();
+  signalMore(box.firstChild);
 }

@@ -18,7 +18,7 @@ function quizQuestion({ asks, options }, number) {
     return el("label", {}, radio, option);
   });
   const remark = wrong.includes(number) && el("p", { class: "wrong" }, "That was not right.");
-  return el("fieldset", {}, el("legend", {}, asks), remark, choices);
+  return el("fieldset", {}, el("legend", {}, unbroken(asks)), remark, choices);
 }
 
 function markQuiz({ questions, attempts }) {

@@ -32,12 +32,8 @@ document.addEventListener("visibilitychange", () => {
 });
 
 function showRules() {
-  const close = button("close", "Close", () => dialog.close(), { class: "primary" });
   const [rules] = script();
-  const title = el("h2", { tabindex: -1, autofocus: true }, rules.title);
-  const dialog = el("dialog", { onclose: () => dialog.remove() }, title, briefing(rules), close);
-  document.body.append(dialog);
-  dialog.showModal();
+  showDialog(rules.title, briefing(rules));
 }
 
 function tally(round, total) {
@@ -121,7 +117,7 @@ function playArea(round, { prompt, buttons, ...actions }, total) {
   const message = el(
     "p",
     { id: "prompt", tabindex: -1, class: round.finished && "result" },
-    prompt,
+    unbroken(prompt),
   );
   return [
     button("rules", "Rules", showRules),

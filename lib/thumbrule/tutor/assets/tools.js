@@ -20,11 +20,17 @@ function button(id, content, action, attributes = {}) {
   return el("button", { id, type: "button", ...behaviour, ...attributes }, content);
 }
 
+/** Browsers would break a line between the − and the $ of a loss, which then reads as a gain. */
+function unbroken(text) {
+  const parts = text.split(/(\B[−-]\S)/u);
+  return parts.map((part, index) => (index % 2 ? el("span", { class: "sign" }, part) : part));
+}
+
 /** Text in which each web address is a link. It opens beside the study, which stays open. */
 function linked(text) {
   const parts = text.split(/(https?:\/\/[^\s<>"“”]*[^\s<>"“”.,;:!?)'])/);
   const link = (href) => el("a", { href, target: "_blank", rel: "noopener noreferrer" }, href);
-  return parts.map((part, index) => (index % 2 ? link(part) : part));
+  return parts.flatMap((part, index) => (index % 2 ? link(part) : unbroken(part)));
 }
 
 /** A table of text, whose first row is its header. */
@@ -33,7 +39,7 @@ function textTable([header, ...rows]) {
     el(
       "tr",
       {},
-      cells.map((cell) => el(tag, {}, cell)),
+      cells.map((cell) => el(tag, {}, unbroken(cell))),
     );
   const body = rows.map((cells) => row("td", cells));
   return el("table", { class: "text" }, row("th", header), body);
