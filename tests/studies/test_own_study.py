@@ -150,3 +150,25 @@ def test_followers_of_the_aid_agree_fully_and_regret_is_what_others_lose(tmp_pat
     regret, lost = groups.loc["regret", "control"], best.value - thumbrule.score(at_random).mean
     assert regret["mean"] == pytest.approx(lost, abs=3 * regret["se"])
     assert analysis.sentences[0].startswith("Click agreement was higher in the aid group")
+
+
+def test_past_the_exact_solver_regret_is_still_about_what_is_lost(tmp_path):
+    problem = thumbrule.load(FAULTS.parents[1] / "problems" / "rare_loss_6x3.yaml")
+    optimum, no_click = 1.444, -10  # a separate program brackets the first within 0.01
+    best = thumbrule.discover(problem)
+    assert best.method == "best"
+    rules = {
+        "best": best,
+        "idle": lambda seen: None,
+        "in_order": lambda seen: problem.nodes[len(seen)] if len(seen) < 7 else None,
+    }
+    for name, rule in rules.items():
+        table = thumbrule.simulate(rule, problem, episodes=200, condition=name)
+        write_trials(tmp_path / f"{name}.csv", table)
+    (analysis,) = analyse_study(tmp_path, problem=problem, aid=best).values()
+    regret = analysis.tables["groups"].loc["regret", "mean"]
+    assert regret["best"] == 0
+    assert regret["idle"] == pytest.approx(optimum - no_click, rel=0.02)
+    lost = optimum - thumbrule.score(rules["in_order"], problem).mean
+    assert regret["in_order"] == pytest.approx(lost, rel=0.1)
+    assert analysis.tables["click_regrets"]["regret"].between(0, 11.6).all()
