@@ -96,6 +96,29 @@ def test_compiling_is_announced_once_and_only_when_it_happens(capsys):
         assert capsys.readouterr().err.count("Compiling") == notices
 
 
+def test_a_reader_that_leaves_early_causes_no_traceback(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    code = "import sys; from thumbrule.cli import main; sys.exit(main())"
+    command = [sys.executable, "-c", code, "init", tmp_path, "--own"]
+    result = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (result.returncode, result.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("name", ["aid.png", "aid.pdf", "aid.svg"])
+def test_a_figure_replaces_only_a_figure(name, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    card = tmp_path / "aid.yaml"
+    card.write_text("thumbrule_aid: 1\nsteps: [{look: [A last years]}]\ntake: best value")
+    command = ["aid", "mortgage", "--load", str(card), "--part", "board", "--figure", f"~/{name}"]
+    assert [main(command), main(command)] == [0, 0]
+    (tmp_path / name).write_text("%PDF-1.7 my thesis")
+    assert main(command) == 2
+    assert (tmp_path / name).read_text() == "%PDF-1.7 my thesis"
+    assert "Choose another name" in capsys.readouterr().err
+
+
 def test_init_never_overwrites(tmp_path, capsys):
     (tmp_path / "params.yaml").write_text("mine")
     assert main(["init", str(tmp_path), "--json"]) == 0

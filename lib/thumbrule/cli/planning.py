@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from thumbrule.cli import risky
 from thumbrule.errors import InputError, TooLargeError
+from thumbrule.files import check_replaceable
 
 if TYPE_CHECKING:
     from thumbrule.aids.aid import Aid
@@ -124,10 +125,17 @@ def _strategy(arguments: argparse.Namespace) -> PlanningStrategy:
         return api.discover(problem, arguments.method, seed=arguments.seed)
     if arguments.method:
         raise InputError("A saved strategy has its method. Leave out --method.")
-    strategy = api.load_strategy(Path(arguments.file).expanduser())
+    strategy = api.load_strategy(arguments.file)
     if not isinstance(strategy, PlanningStrategy):
         raise InputError(f"{arguments.file} is for risky choice. Aids are for planning problems.")
     return strategy
+
+
+def _figure_destination(path: Path) -> Path:
+    """A PDF or a picture may be the user's own, so only one that Matplotlib drew is replaced."""
+    if path.suffix.lower() not in FIGURE_TYPES:
+        raise InputError(f"--figure must end in {', '.join(FIGURE_TYPES)}.")
+    return check_replaceable(path, "drawn figure", lambda old: b"Matplotlib v" in old.read_bytes())
 
 
 def _check_aid_arguments(arguments: argparse.Namespace) -> None:
@@ -142,12 +150,8 @@ def _check_aid_arguments(arguments: argparse.Namespace) -> None:
         raise InputError("--rung is a number from --list, or `best`.")
     if arguments.save:
         check_aid_destination(arguments.save)
-    figure = arguments.figure
-    if figure and not (figure.suffix.lower() in FIGURE_TYPES and figure.parent.is_dir()):
-        raise InputError(
-            f"--figure must end in {', '.join(FIGURE_TYPES)}, in a folder that exists."
-        )
-    if figure:
+    if arguments.figure:
+        arguments.figure = _figure_destination(arguments.figure)
         import_module("thumbrule.style")  # so that a missing extra is named before the search
 
 
