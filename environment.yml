@@ -23,7 +23,7 @@ dependencies:
   - platformdirs>=4
   - pydantic>=2.11
   - pytorch-cpu>=2.8
-  - requests>=2.32
+  - requests>=2.32.2
   - ruamel.yaml>=0.19
   - safetensors>=0.8
   - scikit-learn>=1.9
