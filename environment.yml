@@ -11,7 +11,7 @@ dependencies:
   - jinja2>=3.1
   - joblib>=1.5
   - jupyterlab
-  - matplotlib-base>=3.10
+  - matplotlib-base>=3.10.1
   - nbconvert>=7.16
   - numba>=0.68
   - numpy>=2.4
@@ -29,11 +29,11 @@ dependencies:
   - scikit-learn>=1.9
   - scikit-optimize>=0.10.2
   - scipy>=1.17
-  - seaborn>=0.13
+  - seaborn>=0.13.2
   - statsmodels>=0.15
   - threadpoolctl>=3.6
   - tqdm>=4.67
   - pip:
       - arviz-stats>=0.7
-      - gpboost>=1.6
+      - gpboost>=1.6.1
       - -e .
