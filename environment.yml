@@ -12,7 +12,7 @@ dependencies:
   - joblib>=1.5
   - jupyterlab
   - matplotlib-base>=3.10.1
-  - nbconvert>=7.16
+  - nbconvert>=7.16.5
   - numba>=0.68
   - numpy>=2.4
   - openpyxl>=3.1.5
