@@ -10,7 +10,7 @@ jobs:
       matrix:
         python: ["3.11", "3.13"]
     container:
-      image: python:${{ matrix.python }}-bookworm # Debian, for its chromium package
+      image: python:${{ matrix.python }}-bookworm # Debian, for its Chromium
       options: --init # a test kills a run, and something must reap it
     timeout-minutes: 60
     steps:

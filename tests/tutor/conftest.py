@@ -224,11 +224,13 @@ def recruit(browser, datapipe):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    # The first is the same engine without a browser's windows, and so is quicker.
+    programs = map(shutil.which, ("chromium-headless-shell", "chromium", "google-chrome"))
+    chromium = next(filter(None, programs), None)
     if not chromium:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 @pytest.fixture
