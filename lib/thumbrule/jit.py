@@ -9,12 +9,13 @@ from typing import Any, TypeVar, overload
 
 import numba
 import platformdirs
-from numba.extending import register_jitable
 
+from thumbrule.compiler import QuickCompiler, register_fragment
 from thumbrule.sources import digest
 
 F = TypeVar("F", bound=Callable[..., Any])
 USER_CACHE = platformdirs.user_cache_path("thumbrule")
+OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 @overload
@@ -31,7 +32,7 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     if function is None:
         return partial(kernel, **options)
     module, config = Path(inspect.getfile(function)), vars(numba.config)
-    jit = partial(numba.njit, nogil=True, error_model="numpy", **options)
+    jit = partial(numba.jit, nogil=True, pipeline_class=QuickCompiler, **OPTIONS, **options)
     before = {name: config[name] for name in ("CACHE_DIR", "CACHE_LOCATOR_CLASSES")}
     # Left to itself, Numba would fall back on a folder that is not named after the code.
     config["CACHE_LOCATOR_CLASSES"] = "UserProvidedCacheLocator"
@@ -63,8 +64,10 @@ def inner(function: F, /) -> F: ...
 @overload
 def inner(**options: Any) -> Callable[[F], F]: ...
 def inner(function: Any = None, /, **options: Any) -> Any:
-    """A `step` that only kernels call. It compiles much sooner, and by default is inlined."""
+    """A `step` that only kernels call. It compiles much sooner, and is inlined."""
     if function is None:
         return partial(inner, **options)
-    options = {"forceinline": True} | options
-    return register_jitable(_nrt=False, error_model="numpy", **options)(function)
+    # Left unset, fastmath would come from whichever caller happens to be compiled first.
+    defaults = {"_nrt": False, "forceinline": True, "fastmath": False}
+    register_fragment(function, OPTIONS | defaults | options)
+    return function

@@ -2,6 +2,7 @@ import html
 import json
 import os
 import re
+import runpy
 import subprocess
 import sys
 import sysconfig
@@ -117,6 +118,19 @@ def test_a_figure_replaces_only_a_figure(name, tmp_path, monkeypatch, capsys):
     assert main(command) == 2
     assert (tmp_path / name).read_text() == "%PDF-1.7 my thesis"
     assert "Choose another name" in capsys.readouterr().err
+
+
+def test_a_second_process_compiles_ahead_and_ends_with_the_command(monkeypatch):
+    started, start = [], subprocess.Popen
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1]
+    )
+    double = numba.njit(lambda x: 2 * x)
+    for _ in "cold", "warm":
+        with compiling.announced("thumbrule.aids.cards.warm_up"):
+            assert double(1) == 2
+    assert [process.poll() is not None for process in started] == [True]
+    runpy.run_module("thumbrule.aids.cards.warm_up", run_name="__main__")
 
 
 def test_init_never_overwrites(tmp_path, capsys):

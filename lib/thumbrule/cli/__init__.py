@@ -74,7 +74,7 @@ def _run(arguments: argparse.Namespace) -> tuple[Result, str]:
         return command(arguments)
     from thumbrule.cli import compiling
 
-    with compiling.announced():
+    with compiling.announced("thumbrule.aids.cards.warm_up" if command is aid else None):
         return command(arguments)
 
 

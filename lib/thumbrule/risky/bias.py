@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, special
 
-from thumbrule.jit import inner, kernel
+from thumbrule.jit import kernel, step
 from thumbrule.risky.task import BINS, MIDPOINTS
 
 PARAMETERS = ["w_uws", "w_rare", "k"]
@@ -29,7 +29,8 @@ MODELS: dict[str, Bounds] = {
 }
 
 
-@inner(fastmath=True)
+# As an `inner` it would round otherwise, which changes the fits and so the seeded chains.
+@step(fastmath=True, forceinline=True)
 def _add_utility_weighted(law: np.ndarray, weight: float, w_uws: float, report: np.ndarray) -> None:
     """Add weight · ((1 - w_uws) · law + w_uws · U(law)) to the report."""
     mean, spread = 0.0, 1e-300
@@ -90,7 +91,7 @@ def fit_person(reports: np.ndarray, laws: np.ndarray, bounds: Bounds = MODELS[FU
     free_weights = sum(low < high for low, high in bounds[:2])
     weights = np.linspace(0, 1, 9 if free_weights == 2 else 41)
     steps = weights, weights, np.linspace(0, 1, 61) ** 2
-    axes = [np.unique(low + (high - low) * step) for (low, high), step in zip(bounds, steps)]
+    axes = [np.unique(low + (high - low) * share) for (low, high), share in zip(bounds, steps)]
     grid = np.array(list(product(*axes)))
 
     def nll(bias: np.ndarray) -> float:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thumbrule.jit import inner
+from thumbrule.jit import inner, step
 
 
 class Deals(NamedTuple):
@@ -57,7 +57,7 @@ def _signal_luck(t: Deals, signal: int, shown: int, needed: float) -> tuple[floa
 
 
 @inner
-def earned(t: Deals, episode: int, clicks: np.ndarray, route: np.ndarray) -> float:
+def _earned(t: Deals, episode: int, clicks: np.ndarray, route: np.ndarray) -> float:
     """Nodes that stayed hidden count at their expected values."""
     total = 0.0
     for node in range(len(route)):
@@ -77,3 +77,19 @@ def earned(t: Deals, episode: int, clicks: np.ndarray, route: np.ndarray) -> flo
         if route[node]:
             total += t.worth[node]
     return total
+
+
+@step
+def add_earnings(
+    t: Deals,
+    first: int,
+    click_count: np.ndarray,
+    clicks: np.ndarray,
+    routes: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Add to each card's sum what it earned in its rounds of the episodes from `first` on."""
+    for card in range(len(sums)):
+        for row in range(routes.shape[1]):
+            made = clicks[card, row][: click_count[card, row]]
+            sums[card] += _earned(t, first + row, made, routes[card, row])

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from thumbrule.aids.cards.paper_work import new_paper
 from thumbrule.aids.cards.program import Program
 from thumbrule.aids.cards.reader import next_moves
 from thumbrule.aids.demonstrations import demonstrate
@@ -35,5 +34,5 @@ class Imitation:
 
     def agreement(self, program: Program) -> np.ndarray:
         """For each card, from 0 to 1."""
-        clicks, _ = next_moves(program, new_paper(program.map), self.seen)
+        clicks = next_moves(program, self.seen).wanted
         return np.asarray(self._credit[np.arange(len(self.seen)), clicks].sum(axis=1))

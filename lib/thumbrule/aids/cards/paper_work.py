@@ -2,6 +2,8 @@
 
 After Bettman, Johnson and Payne, each read, comparison, addition and product is one operation. Any
 of them can slip: a value is misread, a comparison is reversed, or a term is dropped.
+
+Each call is inlined, so every further call of `total_of` is another copy of `work_out` to compile.
 """
 
 from typing import NamedTuple
@@ -107,24 +109,26 @@ def change(m: Map, p: Paper, node: int, amount: float) -> None:
 def total_through(m: Map, p: Paper, node: int) -> float:
     """Of the best route through a node, or through a signal's subject."""
     branch, subject = m.branch[node], m.subject[node]
-    if m.is_chain[branch]:
-        return total_of(m, p, branch)
-    kept, bonus = p.worth[subject], 1.0  # enough to draw the best route through it
-    for other in m.order[m.first_of[branch] : m.first_of[branch + 1]]:
-        bonus += 2 * abs(p.worth[other])
-    p.worth[subject] += bonus
-    total = work_out(m, p, branch)
-    p.worth[subject], p.stale[branch] = kept, True
+    kept, bonus = p.worth[subject], 0.0
+    if not m.is_chain[branch]:
+        bonus = 1.0  # enough to draw the best route through it
+        for other in m.order[m.first_of[branch] : m.first_of[branch + 1]]:
+            bonus += 2 * abs(p.worth[other])
+        p.worth[subject], p.stale[branch] = kept + bonus, True
+    total = total_of(m, p, branch)
+    p.worth[subject], p.stale[branch] = kept, not m.is_chain[branch]
     return total - bonus
 
 
 @inner
 def best_branch(m: Map, p: Paper) -> int:
     """The first of equals. The branches with nothing seen take one comparison between them."""
-    n, best, untouched = len(m.branch), 0, 0
-    top = total_of(m, p, 0)
-    for branch in range(1, len(m.is_chain)):
+    n, best, top, untouched = len(m.branch), 0, 0.0, 0
+    for branch in range(len(m.is_chain)):
         total = total_of(m, p, branch)
+        if branch == 0:
+            top = total
+            continue
         better = total > top + TIE
         untouched += not p.touched[n + branch]
         if p.touched[n + branch] or untouched == 1:

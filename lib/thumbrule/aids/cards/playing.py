@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from thumbrule.aids.cards.board import Board
-from thumbrule.aids.cards.earnings import Deals
+from thumbrule.aids.cards.earnings import Deals, add_earnings
 from thumbrule.aids.cards.language import Card
 from thumbrule.aids.cards.paper_work import new_paper
 from thumbrule.aids.cards.program import CardCompiler, Program
-from thumbrule.aids.cards.reader import next_moves, try_cards
+from thumbrule.aids.cards.reader import next_moves, whole_rounds
 from thumbrule.planning.beliefs import boards_at, worlds_at
 from thumbrule.planning.model import extremes, without_signals
 from thumbrule.planning.policy import Policy
 from thumbrule.planning.routes import route_leads
 
 SLIP_RATE = 0.01  # of each elementary operation: an assumption, and no measurement of people
+ROUND_CELLS = 2_000_000  # cards x episodes x nodes, played at a time
 
 
 class CardPolicy(Policy):
@@ -25,18 +26,14 @@ class CardPolicy(Policy):
     def __init__(self, card: Card, compiler: CardCompiler) -> None:
         self.problem, self._program = compiler.board.problem, compiler([card])
 
-    def _decide(self, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        paper = new_paper(self._program.map)
-        clicks, routes = next_moves(self._program, paper, np.ascontiguousarray(seen))
-        return clicks[0], routes[0]
-
     def act(
         self, seen: np.ndarray, last: np.ndarray, memory: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        return self._decide(seen)[0][:, None] == np.arange(seen.shape[1] + 1), memory
+        wanted = next_moves(self._program, seen).wanted[0]
+        return wanted[:, None] == np.arange(seen.shape[1] + 1), memory
 
     def on_route(self, seen: np.ndarray) -> np.ndarray:
-        return self._decide(seen)[1]
+        return np.asarray(next_moves(self._program, seen).routes[0])
 
 
 class Outcomes(NamedTuple):
@@ -75,6 +72,7 @@ class Playtest:
         self.trials = Deals(
             boards, outcomes, by_node, needed, *laws, model.cost, model.subject, *space
         )
+        self._decoys = np.roll(boards, 1, axis=0)
         self.episodes, self.work = episodes, 0.0
         n, branches = len(model.group), len(board.branches)
         per_branch = 0 if board.routes_are_branches else 2 * (n + board.graph.leads_to.sum())
@@ -99,6 +97,22 @@ class Playtest:
         end = end or self.episodes
         numbers = np.arange(len(program.cards.pick)) if cards is None else np.array(cards)
         paper = new_paper(program.map, slip_rate)
-        sums = try_cards(program, numbers, paper, self.trials, first, end)
-        self.charge(len(sums) * (end - first), sums[:, 2].sum())
-        return Outcomes(*sums.T / (end - first))
+        boards, decoys = self.trials.boards[first:end], self._decoys[first:end]
+        sums, at_a_time = Outcomes(*np.zeros((3, len(numbers)))), max(1, ROUND_CELLS // boards.size)
+        for start in range(0, len(numbers), at_a_time):
+            some = slice(start, start + at_a_time)
+            rounds = whole_rounds(program, numbers[some], paper, boards, decoys)
+            add_earnings(
+                self.trials,
+                first,
+                rounds.click_count,
+                rounds.clicks,
+                rounds.routes,
+                sums.score[some],
+            )
+            sums.operations[some], sums.clicks[some] = (
+                rounds.operations,
+                rounds.click_count.sum(axis=1),
+            )
+        self.charge(len(numbers) * len(boards), sums.clicks.sum())
+        return Outcomes(*np.divide(sums, len(boards)))

@@ -1,8 +1,10 @@
 """The one interpreter of cards. It serves the search, the scores and `allowed_clicks`."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from thumbrule.aids.cards.earnings import Deals, earned
+from thumbrule import jit
 from thumbrule.aids.cards.language import Action, Measure, Pick
 from thumbrule.aids.cards.paper_work import (
     CLICKS,
@@ -12,18 +14,18 @@ from thumbrule.aids.cards.paper_work import (
     best_branch,
     change,
     lead,
+    new_paper,
     reaches,
     slips,
-    total_of,
     total_through,
 )
 from thumbrule.aids.cards.program import Map, Program
-from thumbrule.jit import inner, kernel
+from thumbrule.jit import inner
 
 TAKE, STOP, NEXT_STEP, NEXT_LIST = map(int, Action)
 VALUE, TOTAL, LEAD, NOTHING = map(int, Measure)
 BY_TOTAL, BY_VALUE, FIXED = map(int, Pick)
-GO_ON, DONE = 4, -1
+GO_ON = 4
 
 
 @inner
@@ -114,7 +116,7 @@ def _in_order(g: Program, step: int, p: Paper, position: int) -> int:
             if margin == np.inf:
                 break
             if np.isnan(top):
-                top = total_of(m, p, best_branch(m, p))
+                top = p.onward[len(p.shown) + best_branch(m, p)]
             if reaches(p, total_through(m, p, node), 1.0, top - margin):
                 break
         position += 1
@@ -153,17 +155,22 @@ def _choose(g: Program, card: int, p: Paper, route: np.ndarray) -> None:
 
 @inner
 def _follow(g: Program, card: int, p: Paper, board: np.ndarray, decoy: np.ndarray) -> int:
-    """Play a card until it asks for a node that is NaN on `board`, and return that, or DONE.
+    """Play a card until it asks for a node that is NaN on `board`, and return that node.
 
-    A misread value is taken from `decoy`.
+    A finished card returns the number of nodes. A misread value is taken from `decoy`.
     """
     _begin(g, card, p)
-    action, node, wanted = GO_ON, -1, DONE
+    action, node, wanted = GO_ON, -1, len(board)
     for step in g.cards.steps[card]:
         if step < 0 or action <= STOP:
             break
-        action, position = _test(g, step, p, -1), 0
-        while action > NEXT_STEP and p.counters[CLICKS] < g.map.click_limit:
+        node, position = -1, -1
+        while True:
+            action = _test(g, step, p, node)
+            if action <= NEXT_STEP or p.counters[CLICKS] >= g.map.click_limit:
+                break
+            skips = action == NEXT_LIST and node >= 0
+            position = g.steps.list_end[step, position] if skips else position + 1
             if g.steps.leader[step]:
                 position = _on_best_route(g, step, p)
             else:
@@ -175,41 +182,68 @@ def _follow(g: Program, card: int, p: Paper, board: np.ndarray, decoy: np.ndarra
                 action, wanted = STOP, node
                 break
             _look(g, card, p, node, board[node], decoy[node])
-            action = _test(g, step, p, node)
-            position = g.steps.list_end[step, position] if action == NEXT_LIST else position + 1
     p.counters[TAKEN] = node if action == TAKE else -1
     return wanted
 
 
-@kernel
-def next_moves(g: Program, p: Paper, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each card and state: the next click, or the number of nodes to stop; and the route."""
-    (states, n), cards = seen.shape, len(g.cards.pick)
-    clicks, routes = np.empty((cards, states), np.int64), np.empty((cards, states, n), np.bool_)
-    for card in range(cards):
-        for state in range(states):
-            wanted = _follow(g, card, p, seen[state], seen[state])
-            for node, value in enumerate(seen[state]):  # looks of one's own count for the choice
-                if np.isnan(p.shown[node]) and not np.isnan(value):
-                    _look(g, card, p, node, value, value)
-            _choose(g, card, p, routes[card, state])
-            clicks[card, state] = n if wanted == DONE else wanted
-    return clicks, routes
+class Rounds(NamedTuple):
+    """What each card does on each board."""
+
+    wanted: np.ndarray  # [card, board]: the node to click next, or the number of nodes to stop
+    click_count: np.ndarray  # [card, board]
+    clicks: np.ndarray  # [card, board, turn], as far as `click_count`
+    routes: np.ndarray  # [card, board, node]
+    operations: np.ndarray  # [card], summed over the boards
 
 
-@kernel
-def try_cards(
-    g: Program, cards: np.ndarray, p: Paper, t: Deals, first: int, end: int
-) -> np.ndarray:
-    """[card, (score, operations, clicks)], summed over some of the episodes."""
-    sums, route = np.zeros((len(cards), 3)), np.empty(len(p.shown), np.bool_)
+@jit.step
+def _read(
+    g: Program,
+    cards: np.ndarray,
+    p: Paper,
+    boards: np.ndarray,
+    decoys: np.ndarray,
+    own_looks: bool,
+    out: Rounds,
+) -> None:
     for index in range(len(cards)):
-        p.counters[OPERATIONS] = 0
-        for episode in range(first, end):
-            _follow(g, cards[index], p, t.boards[episode], t.boards[episode - 1])
-            _choose(g, cards[index], p, route)
-            clicks = p.clicks[: p.counters[CLICKS]]
-            sums[index, 0] += earned(t, episode, clicks, route)
-            sums[index, 2] += len(clicks)
-        sums[index, 1] = p.counters[OPERATIONS]
-    return sums
+        card, p.counters[OPERATIONS] = cards[index], 0
+        for row in range(len(boards)):
+            board = boards[row]
+            out.wanted[index, row] = _follow(g, card, p, board, decoys[row])
+            if own_looks:
+                for node in range(len(board)):
+                    if np.isnan(p.shown[node]) and not np.isnan(board[node]):
+                        _look(g, card, p, node, board[node], board[node])
+            _choose(g, card, p, out.routes[index, row])
+            out.click_count[index, row] = p.counters[CLICKS]
+            for turn in range(p.counters[CLICKS]):
+                out.clicks[index, row, turn] = p.clicks[turn]
+        out.operations[index] = p.counters[OPERATIONS]
+
+
+def _new_rounds(cards: int, boards: int, n: int) -> Rounds:
+    return Rounds(
+        wanted=np.empty((cards, boards), np.int64),
+        click_count=np.empty((cards, boards), np.int64),
+        clicks=np.empty((cards, boards, n), np.int16),
+        routes=np.empty((cards, boards, n), bool),
+        operations=np.empty(cards, np.int64),
+    )
+
+
+def next_moves(g: Program, seen: np.ndarray) -> Rounds:
+    """Every card in every state. Looks that a card didn't ask for count for its choice."""
+    cards, seen = np.arange(len(g.cards.pick)), np.ascontiguousarray(seen)
+    rounds = _new_rounds(len(cards), *seen.shape)
+    _read(g, cards, new_paper(g.map), seen, seen, True, rounds)
+    return rounds
+
+
+def whole_rounds(
+    g: Program, cards: np.ndarray, p: Paper, boards: np.ndarray, decoys: np.ndarray
+) -> Rounds:
+    """Some of the cards on boards with every value. A misread value is taken from `decoys`."""
+    rounds = _new_rounds(len(cards), *boards.shape)
+    _read(g, cards, p, boards, decoys, False, rounds)
+    return rounds
