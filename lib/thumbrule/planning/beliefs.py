@@ -42,6 +42,14 @@ def read_seen(problem: Problem, seen: Mapping[str, float]) -> list[tuple[int, fl
     return clicks
 
 
+def state_of(problem: Problem, seen: Mapping[str, float]) -> np.ndarray:
+    """A user's `seen`, as a batch of one belief state."""
+    state = nothing_seen(problem)
+    for node, value in read_seen(problem, seen):
+        state[0, node] = value
+    return state
+
+
 @inner
 def value_index(model: Model, node: int, value: float) -> int:
     """Which of the node's values this is, or -1."""

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from thumbrule.planning.beliefs import nothing_seen, read_seen, worths
+from thumbrule.planning.beliefs import nothing_seen, read_seen, state_of, worths
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.routes import best_routes
 
@@ -97,8 +97,5 @@ class Policy(ABC):
         >>> thumbrule.discover(thumbrule.load("increasing")).route({"B4": 48})
         ['B1', 'B2', 'B4']
         """
-        state = nothing_seen(self.problem)
-        for node, value in read_seen(self.problem, seen):
-            state[0, node] = value
-        nodes = np.flatnonzero(self.on_route(state)[0])
+        nodes = np.flatnonzero(self.on_route(state_of(self.problem, seen))[0])
         return [self.problem.nodes[n] for n in sorted(nodes, key=self.problem.graph.depth.item)]

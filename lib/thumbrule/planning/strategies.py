@@ -6,7 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from thumbrule.learnt import Learnt
-from thumbrule.planning.beliefs import nothing_seen, read_seen, worths
+from thumbrule.planning.beliefs import state_of, worths
+from thumbrule.planning.distinct import distinct
 from thumbrule.planning.io.saving import problem_to_json
 from thumbrule.planning.policy import Policy
 from thumbrule.planning.problem import Problem
@@ -77,17 +78,16 @@ class GreedyStrategy(PlanningStrategy):
         >>> values[None], round(values["B1"], 2)
         (48.0, 47.19)
         """
-        state, clicks = nothing_seen(self.problem), read_seen(self.problem, seen)
-        for node, value in clicks:
-            state[0, node] = value
+        state = state_of(self.problem, seen)
         *values, stop = self.all_action_values(state)[0].tolist()
-        may_click = len(clicks) < self.problem.click_limit
+        may_click = len(seen) < self.problem.click_limit
         named = zip(self.problem.nodes, values if may_click else [])
         return {name: value for name, value in named if value > -np.inf} | {None: stop}
 
     def best_actions(self, seen: np.ndarray) -> np.ndarray:
-        values = self.action_values(seen)
-        return np.asarray(values >= values.max(axis=1, keepdims=True) - TIE)
+        states, numbers = distinct(seen)
+        values = self.action_values(states)
+        return np.take(values >= values.max(axis=1, keepdims=True) - TIE, numbers, axis=0)
 
     def act(
         self, seen: np.ndarray, last: np.ndarray, memory: np.ndarray
@@ -95,7 +95,7 @@ class GreedyStrategy(PlanningStrategy):
         # Ties go to stopping, then to the first node.
         best = self.best_actions(seen)
         action = np.where(best[:, -1], seen.shape[1], best.argmax(axis=1))
-        return action[:, None] == np.arange(best.shape[1]), memory
+        return np.eye(best.shape[1], dtype=bool).take(action, axis=0), memory
 
 
 class RandomStrategy(PlanningStrategy):

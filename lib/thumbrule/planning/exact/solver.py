@@ -87,15 +87,15 @@ class ExactStrategy(GreedyStrategy):
         return self._values_of_actions(seen, only_best=True)
 
     def all_action_values(self, seen: np.ndarray) -> np.ndarray:
-        return self._values_of_actions(seen, only_best=False)
+        states, numbers = distinct(seen)
+        return np.asarray(self._values_of_actions(states, only_best=False)[numbers])
 
     def _values_of_actions(self, seen: np.ndarray, only_best: bool) -> np.ndarray:
-        states, numbers = distinct(seen)
         # Solving a state again costs a little even when its value is known.
-        self._allowance += WORK_PER_STATE * states.size * self.believed.model.values.shape[1]
+        self._allowance += WORK_PER_STATE * seen.size * self.believed.model.values.shape[1]
         if self._stand_in is None:
             try:
-                return np.asarray(self._q(states, only_best)[numbers])
+                return self._q(seen, only_best)
             except TooLargeError:
                 self._stand_in = BestStrategy(self.problem, self.robust)
         return self._stand_in.action_values(seen)

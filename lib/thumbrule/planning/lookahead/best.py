@@ -9,7 +9,6 @@ import numpy as np
 
 from thumbrule.learnt import Learnt
 from thumbrule.planning.beliefs import nothing_seen, posteriors_of
-from thumbrule.planning.distinct import distinct
 from thumbrule.planning.lookahead.any_graph import FEW_NODES, AnyGraph
 from thumbrule.planning.lookahead.whittle import Whittle
 from thumbrule.planning.myopic import myopic_gains
@@ -94,13 +93,12 @@ class BestStrategy(GreedyStrategy):
         return float(gains[0].max(initial=0, where=model.cost < np.inf))
 
     def action_values(self, seen: np.ndarray) -> np.ndarray:
-        states, numbers = distinct(seen)
-        stop = best_totals(self.problem.graph.edges, self.worths(states))
-        gains = np.column_stack([self.planner.gains(states), np.zeros(len(states))])
+        stop = best_totals(self.problem.graph.edges, self.worths(seen))
+        gains = np.column_stack([self.planner.gains(seen), np.zeros(len(seen))])
         if self.opening is not None:
-            fresh = np.isnan(states).all(axis=1)
+            fresh = np.isnan(seen).all(axis=1)
             gains[fresh, self.opening] = gains[fresh].max(axis=1) + 2 * TIE
-        return np.asarray((stop[:, None] + gains)[numbers])
+        return np.asarray(stop[:, None] + gains)
 
     def promise(self, seen: np.ndarray) -> np.ndarray:
         return self.planner.promise(seen)
