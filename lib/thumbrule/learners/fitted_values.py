@@ -36,12 +36,13 @@ class LookaheadPolicy:
 
     def gain(self, summaries: np.ndarray) -> np.ndarray:
         """The value of going on, over that of stopping. It is never negative: stopping is free."""
-        activity = summaries
+        # NumPy is quickest along long rows, and with a row of zeros in place of the number 0.
+        activity, zeros = summaries.T, np.zeros(len(summaries), np.float32)
         for weights, biases in zip(self.layers[::2], self.layers[1::2]):
-            activity = activity @ weights
-            activity += biases
-            np.maximum(activity, 0, out=activity)
-        return activity[:, 0]
+            activity = weights.T @ activity
+            activity += biases[:, None]
+            np.maximum(activity, zeros, out=activity)
+        return np.asarray(activity[0])
 
     def click_gains(self, games: Games, rows: np.ndarray) -> np.ndarray:
         """(rows, cells): each click's value over stopping, and -inf where it isn't considered."""

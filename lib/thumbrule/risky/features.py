@@ -17,7 +17,16 @@ import numpy as np
 from scipy import special
 
 from thumbrule.jit import inner, kernel
-from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Task, expect_gambles, largest
+from thumbrule.risky.task import (
+    BIN_WIDTH,
+    BINS,
+    LOWEST,
+    MIDPOINTS,
+    Task,
+    expect_gambles,
+    is_blank,
+    largest,
+)
 
 VOI1, VPI, VPI_SUB = range(3)
 DRAWS = 256
@@ -111,18 +120,21 @@ def _add_scaled(table: np.ndarray, row: int, scale: float, draws: np.ndarray, st
 
 
 @inner(fastmath=True)
-def _gain(table: np.ndarray, best: int, highest: np.ndarray) -> float:
-    """E[max] - E[the row `best`], draw by draw, which is never negative and has little noise."""
-    for i in range(len(highest)):
-        highest[i] = table[best, i]
-    for row in range(len(table)):
-        for i in range(len(highest)):
-            # A plain max would compile to a masked store, which takes several times as long.
-            highest[i] += max(table[row, i] - highest[i], np.float32(0))
+def _raise_to(leads: np.ndarray, i: int, lead: np.float32) -> None:
+    # A plain max would compile to a masked store, which takes several times as long.
+    leads[0, i] += max(lead - leads[0, i], np.float32(0))
+
+
+@inner(fastmath=True)
+def _gain(leads: np.ndarray) -> float:
+    """What switching adds, if `leads[0]` are draws of the best rival's lead over the favourite.
+
+    Taken draw by draw, that is never negative and has little noise.
+    """
     total = np.float32(0)
-    for i in range(len(highest)):
-        total += highest[i] - table[best, i]
-    return np.float64(total) / len(highest)
+    for i in range(leads.shape[1]):
+        total += max(leads[0, i], np.float32(0))
+    return np.float64(total) / len(leads[0])
 
 
 @inner
@@ -159,6 +171,19 @@ def _payoff_voi1(
 
 
 @inner
+def _slope(
+    seen: np.ndarray, mean: float, events: int, hidden: int, gamble: int, event: int
+) -> float:
+    """Of a gamble's value in one hidden probability. The other hidden ones share the rest."""
+    slope = 0.0
+    for other in range(events):
+        if np.isnan(seen[other]):
+            share = 1.0 if other == event else -1 / (hidden - 1)
+            slope += share * _known_surprise(seen, events * (1 + gamble) + other, mean)
+    return slope
+
+
+@inner(fastmath={"contract"})
 def _probability_voi1(
     seen: np.ndarray,
     mean: float,
@@ -166,23 +191,22 @@ def _probability_voi1(
     values: np.ndarray,
     hidden: int,
     first_share: np.ndarray,
-    table: np.ndarray,
-    scratch: np.ndarray,
+    leads: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """Each gamble's value is linear in the probability revealed: the others share the rest."""
-    events = len(chances)
+    """A rival's lead is linear in the share revealed, so it matters only if positive at 0 or 1."""
+    events, best = len(chances), largest(values)
     for event in range(events):
         if np.isnan(seen[event]):
+            _fill(leads, 0, 0.0)
+            own = _slope(seen, mean, events, hidden, best, event)
             for gamble in range(len(values)):
-                first, slope = events * (1 + gamble), 0.0
-                for other in range(events):
-                    if np.isnan(seen[other]):
-                        share = 1.0 if other == event else -1 / (hidden - 1)
-                        slope += share * _known_surprise(seen, first + other, mean)
-                _fill(table, gamble, values[gamble] - slope * chances[event])
-                _add_scaled(table, gamble, slope * chances[event] * hidden, first_share, 0)
-            out[event, VOI1] = _gain(table, largest(values), scratch)
+                slope = chances[event] * (_slope(seen, mean, events, hidden, gamble, event) - own)
+                at_0, rise = values[gamble] - values[best] - slope, slope * hidden
+                if max(at_0, at_0 + rise) > 0:
+                    for i in range(len(first_share)):
+                        _raise_to(leads, i, np.float32(at_0) + np.float32(rise) * first_share[i])
+            out[event, VOI1] = _gain(leads)
 
 
 @inner
@@ -191,19 +215,23 @@ def _payoff_vpi_sub(
     chances: np.ndarray,
     values: np.ndarray,
     surprises: np.ndarray,
-    pair: np.ndarray,
-    scratch: np.ndarray,
+    leads: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    events = len(chances)
+    events, gain_if_blank = len(chances), np.nan
     for gamble in range(len(values)):
-        first, rival = events * (1 + gamble), _rival(values, gamble)
-        _fill(pair, 0, values[gamble])
-        _fill(pair, 1, rival)
-        for event in range(events):
-            if np.isnan(seen[first + event]):
-                _add_scaled(pair, 0, chances[event], surprises, event)
-        gain = _gain(pair, int(rival > values[gamble]), scratch)
+        first, blank = events * (1 + gamble), is_blank(seen, gamble, events)
+        gain = gain_if_blank if blank else np.nan  # blank gambles are all alike
+        if np.isnan(gain):
+            behind = _rival(values, gamble) - values[gamble]
+            sign = 1.0 if behind > 0 else -1.0
+            _fill(leads, 0, -abs(behind))
+            for event in range(events):
+                if np.isnan(seen[first + event]):
+                    _add_scaled(leads, 0, sign * chances[event], surprises, event)
+            gain = _gain(leads)
+        if blank:
+            gain_if_blank = gain
         for event in range(events):
             out[first + event, VPI_SUB] = gain
 
@@ -235,21 +263,42 @@ def _draw_probabilities(
 
 @inner(fastmath=True)
 def _reveal_event(
+    hidden: np.ndarray, event: int, drawn: np.ndarray, surprises: np.ndarray, table: np.ndarray
+) -> None:
+    """Add to the draws of each gamble's value what this event's hidden payoffs turn out to be."""
+    events = len(drawn)
+    for gamble in range(len(table)):
+        start = events * gamble + event
+        if hidden[events + start]:
+            for i in range(table.shape[1]):
+                table[gamble, i] += drawn[event, i] * surprises[np.uint64(start + i)]
+
+
+@inner(fastmath=True)
+def _gain_from_event(
     hidden: np.ndarray,
     event: int,
     drawn: np.ndarray,
     surprises: np.ndarray,
-    before: np.ndarray,
-    after: np.ndarray,
-) -> None:
-    """Draws of each gamble's value once this event's payoffs are known as well."""
+    table: np.ndarray,
+    best: int,
+    leads: np.ndarray,
+    own: np.ndarray,
+) -> float:
+    """The gain over the gamble `best` after `_reveal_event`, but leaving the table as it is."""
     events = len(drawn)
-    for gamble in range(len(before)):
+    _fill(leads, 0, 0.0)
+    for turn in range(len(table)):
+        gamble = (best + turn) % len(table)
         start = events * gamble + event
         scale = np.float32(hidden[events + start])
-        for i in range(before.shape[1]):
-            surprise = scale * surprises[np.uint64(start + i)]
-            after[gamble, i] = before[gamble, i] + drawn[event, i] * surprise
+        for i in range(table.shape[1]):
+            value = table[gamble, i] + drawn[event, i] * scale * surprises[np.uint64(start + i)]
+            if turn == 0:
+                own[i] = value
+            else:
+                _raise_to(leads, i, value - own[i])
+    return _gain(leads)
 
 
 @kernel
@@ -265,8 +314,8 @@ def _features(
     gambles = beliefs.shape[1] // events - 1
     features = np.zeros((len(beliefs), beliefs.shape[1], 3))
     chances, values, covered = np.empty(events), np.empty(gambles), np.isnan(beliefs)
-    table, other = np.empty((gambles, draws), np.float32), np.empty((gambles, draws), np.float32)
-    drawn, scratch = np.empty((events, draws), np.float32), np.empty(draws, np.float32)
+    table, leads = np.empty((gambles, draws), np.float32), np.empty((1, draws), np.float32)
+    drawn, own = np.empty((events, draws), np.float32), np.empty(draws, np.float32)
     surprises, integral = np.empty(len(ranks), np.float32), np.empty(draws + 1)
     for row in range(len(beliefs)):
         seen, law, out, mean = beliefs[row], laws[row], features[row], 0.0
@@ -276,20 +325,21 @@ def _features(
         _payoff_voi1(seen, law, mean, chances, values, out)
         if hidden > 1:
             quantiles = first_share[hidden]
-            _probability_voi1(seen, mean, chances, values, hidden, quantiles, table, scratch, out)
+            _probability_voi1(seen, mean, chances, values, hidden, quantiles, leads, out)
         if myopic:
             continue
         _draw_surprises(law, ranks, integral, surprises)
-        _payoff_vpi_sub(seen, chances, values, surprises, table[:2], scratch, out)
+        _payoff_vpi_sub(seen, chances, values, surprises, leads, out)
         _draw_probabilities(seen, mean, chances, hidden, shares[hidden], drawn, table)
+        best, last = largest(values), events - 1
         for event in range(events):
             if covered[row, event]:
-                _reveal_event(covered[row], event, drawn, surprises, table, other)
-                out[event, VPI_SUB] = _gain(other, largest(values), scratch)
-        for event in range(events):
-            _reveal_event(covered[row], event, drawn, surprises, table, other)
-            table, other = other, table
-        vpi = _gain(table, largest(values), scratch)
+                out[event, VPI_SUB] = _gain_from_event(
+                    covered[row], event, drawn, surprises, table, best, leads, own
+                )
+        for event in range(last):
+            _reveal_event(covered[row], event, drawn, surprises, table)
+        vpi = _gain_from_event(covered[row], last, drawn, surprises, table, best, leads, own)
         for cell in range(len(out)):
             out[cell, VPI] = vpi
     return features

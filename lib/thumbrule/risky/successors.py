@@ -13,7 +13,16 @@ from scipy import special
 from thumbrule.jit import inner, kernel
 from thumbrule.risky.features import expected_excess
 from thumbrule.risky.games import Games
-from thumbrule.risky.task import BIN_WIDTH, BINS, LOWEST, MIDPOINTS, Task, expect_gambles, largest
+from thumbrule.risky.task import (
+    BIN_WIDTH,
+    BINS,
+    LOWEST,
+    MIDPOINTS,
+    Task,
+    expect_gambles,
+    is_blank,
+    largest,
+)
 
 OUTCOMES = 12  # of a click; a payoff has up to one more for each bin
 RIVALS = 3
@@ -53,25 +62,22 @@ def _share_slices(task: Task) -> np.ndarray:
 @inner
 def _describe_gamble(
     seen: np.ndarray, gamble: int, mean: float, chances: np.ndarray, out: np.ndarray
-) -> bool:
+) -> None:
     """How much of its value is still open, at all and in one cell, and how much hangs on hidden
-    probabilities. Returns whether any of its payoffs has been seen.
+    probabilities.
     """
-    events, touched = len(chances), False
+    events = len(chances)
     open_weight = likeliest = total = squares = hidden = 0.0
     for event in range(events):
         payoff = seen[events * (1 + gamble) + event]
         if np.isnan(payoff):
             open_weight += chances[event] ** 2
             likeliest = max(likeliest, chances[event])
-        else:
-            touched = True
         if np.isnan(seen[event]):
             stake = 0.0 if np.isnan(payoff) else chances[event] * (payoff - mean)
             total, squares, hidden = total + stake, squares + stake**2, hidden + 1
     out[1], out[2] = np.sqrt(open_weight), likeliest
     out[3] = np.sqrt(max(squares - total**2 / max(hidden, 1.0), 0.0))
-    return touched
 
 
 @inner
@@ -91,12 +97,13 @@ def _summarise(
     stop_value, untouched = values[best], 0
     # A rival's promise is its value and about one standard deviation of what is still open.
     for gamble in range(len(values)):
-        touched = _describe_gamble(seen, gamble, mean, chances, gambles[gamble])
+        if gamble != best and is_blank(seen, gamble, len(chances)):
+            untouched, values[gamble] = untouched + 1, -np.inf
+            continue
+        _describe_gamble(seen, gamble, mean, chances, gambles[gamble])
         gambles[gamble, 0] = stop_value - values[gamble]
         values[gamble] += 20 * gambles[gamble, 1]
-        if gamble == best or not touched:
-            untouched += gamble != best
-            values[gamble] = -np.inf
+    values[best] = -np.inf
     for place in range(1 + RIVALS):
         gamble = best if place == 0 else largest(values)
         at = _GENERAL + _PER_GAMBLE * place

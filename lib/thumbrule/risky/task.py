@@ -126,6 +126,15 @@ def expect_gambles(seen: np.ndarray, mean: float, chances: np.ndarray, values: n
 
 
 @inner
+def is_blank(seen: np.ndarray, gamble: int, events: int) -> bool:
+    """Whether none of a gamble's payoffs has been seen."""
+    blank = True
+    for event in range(events):
+        blank &= np.isnan(seen[events * (1 + gamble) + event])
+    return blank
+
+
+@inner
 def largest(values: np.ndarray) -> int:
     """`argmax`, which Numba's own is slow at for so few values."""
     best = 0
