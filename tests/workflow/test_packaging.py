@@ -3,6 +3,7 @@ import json
 import os
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -13,6 +14,7 @@ from pathlib import Path
 import numba
 import pandas as pd
 import pytest
+from numba.core.caching import UserProvidedCacheLocator
 from packaging.requirements import Requirement
 from ruamel.yaml import YAML
 
@@ -195,6 +197,15 @@ def test_a_project_of_ones_own(tmp_path):
     assert not re.findall(r".{0,30}(?:Mehta|Becker|\b[Pp]apers?\b).{0,30}", "\n".join(texts))
 
 
+def lend_kernels(library):
+    """Give a copy of the library what other tests have compiled. Numba still checks each source."""
+    for cache in ROOT.glob("lib/**/__pycache__/numba-*/*"):
+        package = library / cache.parents[2].relative_to(ROOT / "lib")
+        place = UserProvidedCacheLocator.get_suitable_cache_subpath(package / "any.py")
+        target = package / "__pycache__" / cache.parent.name / place
+        shutil.copytree(cache, target, ignore=shutil.ignore_patterns("*.tmp.*"), dirs_exist_ok=True)
+
+
 def install(source, folder):
     """A new environment with this package alone. It borrows the dependencies, to stay offline."""
     venv.create(folder)
@@ -215,6 +226,7 @@ def install(source, folder):
     ]
     subprocess.run([*pip, source], check=True)
     assert (site / "thumbrule" / "_workflow" / "params.yaml").exists()
+    lend_kernels(site)
     return folder / "bin"
 
 
@@ -227,6 +239,7 @@ def test_every_notebook_runs_in_a_working_copy_from_a_wheel(tmp_path):
     )
     programs, study = install(next(tmp_path.glob("*.whl")), tmp_path / "env"), tmp_path / "my study"
     subprocess.run([programs / "thumbrule", "init", study], check=True)
+    lend_kernels(study / "lib")
     repro = [programs / "python", "-m", "thumbrule.workflow", "repro", "smoke"]
     subprocess.run(repro, cwd=study, check=True)
     results = study / "data" / "smoke"
