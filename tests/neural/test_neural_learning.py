@@ -2,14 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 import thumbrule
 from thumbrule.errors import InputError
 from thumbrule.learners.neural import training
 from thumbrule.learners.neural.experience import gather, greedy, lambda_returns
-from thumbrule.learners.neural.networks import new_network
+from thumbrule.learners.neural.networks import new_network, seeded
 from thumbrule.learners.neural.planning import PlanningArena, network_strategy, train_strategy
 from thumbrule.learners.neural.recipes import METHODS, recipe_for
+from thumbrule.learners.neural.recurrence import unroll
 from thumbrule.learners.neural.risky import RiskyArena
 from thumbrule.learners.neural.training import Training, train
 from thumbrule.papers.mehta.neural_posterior import neural_posterior, worst_distances
@@ -75,6 +77,19 @@ def test_playing_turn_by_turn_equals_replaying_whole_episodes(method, task, publ
     replayed, _ = network(experience.observation, experience.turns, experience.episodes)
     by_turn = replayed.detach().numpy()[np.argsort(experience.turns, kind="stable")]
     assert by_turn == pytest.approx(np.concatenate(played), abs=1e-5)
+
+
+@pytest.mark.parametrize("turns", [1, 2, 7])
+def test_one_episode_gives_the_outputs_and_gradients_of_torchs_lstm(turns):
+    with seeded(turns):
+        lstm = torch.nn.LSTM(5, 3).double()
+        inputs = torch.randn(turns, 1, 5, dtype=torch.double, requires_grad=True)
+        weights = torch.randn(turns, 1, 3, dtype=torch.double)
+    ours, theirs = (
+        (outputs, *torch.autograd.grad(outputs, [inputs, *lstm.parameters()], weights))
+        for outputs in (unroll(lstm, inputs), lstm(inputs)[0])
+    )
+    torch.testing.assert_close(ours, theirs)
 
 
 @pytest.mark.parametrize("published", [False, True])

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from thumbrule.learners.neural.arena import Observation, Shape
 from thumbrule.learners.neural.recipes import Recipe
+from thumbrule.learners.neural.recurrence import unroll
 from thumbrule.learnt import Learnt
 
 WIDTH = 32
@@ -71,7 +72,7 @@ class Network(nn.Module, ABC):
         length, count = turns.max() + 1, episodes.max() + 1
         places = self.tensor(turns * count + episodes)
         padded = inputs.new_zeros(length * count, inputs.shape[1]).index_copy(0, places, inputs)
-        context, _ = self.lstm(padded.view(length, count, -1))
+        context = unroll(self.lstm, padded.view(length, count, -1))
         return self.decode(context.flatten(0, 1).index_select(0, places), encoded)
 
     def blank_memory(self, rows: int) -> np.ndarray:

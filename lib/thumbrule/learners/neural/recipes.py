@@ -22,6 +22,7 @@ class Recipe:
     filters: tuple[int, ...] = ()  # of the paper's convolutions; none for the cell network
     memory: int = 32  # LSTM units
     validation: int = 1000  # games behind each point of the learning curve
+    max_gradient: float | None = 5.0  # a longer gradient is shortened to this
 
     @property
     def as_published(self) -> bool:
@@ -54,7 +55,7 @@ _FAST_META_RL = replace(
     buffer=0,
 )
 
-# Section 3.3 and Tables 1 and 2. The weight of entropy is from the authors' code.
+# Section 3.3 and Tables 1 and 2. Meta-RL's entropy weight and gradient limit are the code's.
 _DRQN = Recipe(
     "drqn",
     episodes=20_000,
@@ -67,6 +68,7 @@ _DRQN = Recipe(
     buffer=4000,
     filters=(32, 64, 128, 200),
     memory=200,
+    max_gradient=None,
 )
 _META_RL = Recipe(
     "meta_rl",

@@ -28,7 +28,6 @@ from thumbrule.storage import (
 
 CURVE_POINTS = 20
 CHECKPOINT_SECONDS = 30.0
-MAX_GRADIENT = 5.0
 
 
 class Trained(NamedTuple):
@@ -51,7 +50,8 @@ class Training:
         self.arena, self.recipe, self.seed = arena, recipe, seed
         self.network = new_network(arena.shape, recipe, seed).to(_usable(device))
         self.learner = LEARNERS[recipe.method](self.network)
-        self.optimizer = torch.optim.Adam(self.network.parameters(), fused=True)
+        self.parameters = list(self.network.parameters())
+        self.optimizer = torch.optim.Adam(self.parameters, fused=True)
         self.rng = np.random.default_rng([seed, 0])
         self.rounds, self.done = -(-recipe.episodes // recipe.actors), 0
         self.curve, self.kept = [(0, self._validate())], self.network.arrays()
@@ -82,7 +82,8 @@ class Training:
         for batch in learner.lessons(fresh, self.rng):
             self.optimizer.zero_grad()
             torch.autograd.backward(learner.loss(batch))
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT)
+            if recipe.max_gradient:
+                torch.nn.utils.clip_grad_norm_(self.parameters, recipe.max_gradient)
             self.optimizer.step()
         self.done += 1
         if self.done * CURVE_POINTS // self.rounds >= len(self.curve):

@@ -11,7 +11,7 @@ import pandas as pd
 from thumbrule.learners.neural.arena import Arena
 from thumbrule.learners.neural.networks import Network
 from thumbrule.learners.neural.planning import PlanningArena, network_strategy
-from thumbrule.learners.neural.recipes import METHODS, check_length, recipe_for
+from thumbrule.learners.neural.recipes import METHODS, Recipe, recipe_for
 from thumbrule.learners.neural.risky import NetworkPolicy, RiskyArena
 from thumbrule.learners.neural.training import train
 from thumbrule.learners.risky import RiskyStrategy
@@ -52,10 +52,8 @@ class Run:
     """One network's training."""
 
     task: str
-    method: str
     robust: bool
-    published: bool
-    length: float
+    recipe: Recipe
     device: str
     test_episodes: int
     seed: int
@@ -63,16 +61,14 @@ class Run:
 
     @property
     def key(self) -> dict[str, Any]:
-        return {"task": self.task, "method": self.method, "robust": self.robust}
+        return {"task": self.task, "method": self.recipe.method, "robust": self.robust}
 
     @property
     def is_shown(self) -> bool:
-        return self.method == "drqn" and not self.robust
+        return self.recipe.method == "drqn" and not self.robust
 
     def train(self, arena: Arena) -> tuple[Network, pd.DataFrame]:
-        kind = "risky" if self.task == "risky" else "planning"
-        recipe = recipe_for(self.method, kind, self.published, self.length)
-        network, curve = train(arena, recipe, self.seed, self.device, self.checkpoint)
+        network, curve = train(arena, self.recipe, self.seed, self.device, self.checkpoint)
         return network, pd.DataFrame(curve, columns=["episodes", "score"]).assign(**self.key)
 
 
@@ -83,10 +79,10 @@ def _score(strategy: PlanningStrategy, problem: Problem, episodes: int, seed: in
     return simulated_score(strategy, problem, episodes, seed) if exact is None else Score(exact, 0)
 
 
-def _learn_planning(run: Run, names: list[str]) -> Outcome:
+def learn_planning(run: Run, names: list[str]) -> Outcome:
     benchmark, episodes = BENCHMARKS[run.task](), run.test_episodes
     problems = {name: benchmark.problem(name) for name in names}
-    arena = PlanningArena(list(problems.values()), run.robust, run.published)
+    arena = PlanningArena(list(problems.values()), run.robust, run.recipe.as_published)
     network, curve = run.train(arena)
     strategies = {name: network_strategy(p, run.robust, network) for name, p in problems.items()}
     records = []
@@ -104,22 +100,22 @@ def _learn_planning(run: Run, names: list[str]) -> Outcome:
 
 
 def _learn_risky(run: Run, benchmarks: Benchmarks, tasks: list[Task], rows: list[int]) -> Outcome:
-    entrant = Entrant(run.method, run.robust, "posterior" if run.robust else "description")
+    entrant = Entrant(run.recipe.method, run.robust, "posterior" if run.robust else "description")
     beliefs, episodes = benchmarks.beliefs(entrant.knowledge), run.test_episodes
-    network, curve = run.train(RiskyArena(tasks, beliefs.take(rows), run.published))
+    network, curve = run.train(RiskyArena(tasks, beliefs.take(rows), run.recipe.as_published))
     policy, records, shown = NetworkPolicy(network), [], None
     for task in tasks:
         records += play_benchmarks(benchmarks, rows, task, entrant, policy, episodes, run.seed)
     if run.is_shown and SHOWN_TASK in tasks and SHOWN_BENCHMARK in rows:
         told = beliefs.take([SHOWN_BENCHMARK])
-        shown = RiskyStrategy(SHOWN_TASK, run.method, run.robust, told, policy)
+        shown = RiskyStrategy(SHOWN_TASK, run.recipe.method, run.robust, told, policy)
     return Outcome([run.key | record for record in records], curve, shown)
 
 
 def _learn(run: Run, cases: Cases) -> Outcome:
     if isinstance(cases, RiskyCases):
         return _learn_risky(run, cases.benchmarks, cases.tasks, cases.rows)
-    return _learn_planning(run, cases)
+    return learn_planning(run, cases)
 
 
 def _cases(task: str, benchmarks: Benchmarks, shared: bool) -> Sequence[Cases]:
@@ -151,14 +147,14 @@ def train_networks(
     risky_episodes: int,
 ) -> Results:
     """Every network of a profile. Its checkpoints are removed once all have finished."""
-    check_length(length)
     check_counts(2, planning_episodes=planning_episodes, risky_episodes=risky_episodes)
     jobs: list[tuple[Run, Cases]] = []
     for task, method, robust in product(("risky", *BENCHMARKS), METHODS, (False, True)):
         episodes = risky_episodes if task == "risky" else planning_episodes
+        recipe = recipe_for(method, "risky" if task == "risky" else "planning", published, length)
         for cases in _cases(task, benchmarks, shared=not published):
             path = checkpoints / f"{len(jobs)}.safetensors"
-            run = Run(task, method, robust, published, length, device, episodes, seed, path)
+            run = Run(task, robust, recipe, device, episodes, seed, path)
             jobs.append((run, cases))
     outcomes = run_jobs(_learn, jobs, "Networks")
     for run, _ in jobs:
