@@ -11,10 +11,14 @@ CHECK_VERSION := import sys; sys.version_info >= (3, 11) or sys.exit( \
 	'This is Python %d.%d, and thumbrule needs 3.11 or later. Name one: make PYTHON=python3.11' \
 	% sys.version_info[:2])
 
-.PHONY: repro test lint lab bench stages
+.PHONY: repro networks test lint lab bench stages
 
 repro: .venv/installed
 	$(RUN) thumbrule.workflow repro "$(PROFILE)"
+
+# The paper's own networks, whose results are otherwise read from data/frozen.
+networks: .venv/installed
+	$(RUN) thumbrule.workflow refresh paper_networks
 
 # Tests never go to the network. One of them runs every notebook under the smoke profile.
 test: lint

@@ -2,8 +2,8 @@
 stages:
   sources:
     cmd: python -m thumbrule.workflow sources default participant_data aid_formats aid_transfer description_studies planning_tutor risky_tutor own_study planning_benchmarks planning_scores 
-      planning_episodes aid_derivation aid_search own_problem bias_model risky_posterior risky_strategies simulated_cohorts neural_posterior neural_training neural_scores large_problems consistency 
-      report
+      planning_episodes aid_derivation aid_search own_problem bias_model risky_posterior risky_strategies simulated_cohorts neural_posterior neural_training paper_networks neural_scores large_problems
+      consistency report
     deps:
       - notebooks/01_participant_data.ipynb
       - notebooks/02_aid_formats.ipynb
@@ -24,10 +24,11 @@ stages:
       - notebooks/17_simulated_cohorts.ipynb
       - notebooks/18_neural_posterior.ipynb
       - notebooks/19_neural_training.ipynb
-      - notebooks/20_neural_scores.ipynb
-      - notebooks/21_large_problems.ipynb
-      - notebooks/22_consistency.ipynb
-      - notebooks/23_report.ipynb
+      - notebooks/20_paper_networks.ipynb
+      - notebooks/21_neural_scores.ipynb
+      - notebooks/22_large_problems.ipynb
+      - notebooks/23_consistency.ipynb
+      - notebooks/24_report.ipynb
       - lib/thumbrule
     outs:
       - data/results/sources:
@@ -314,6 +315,21 @@ stages:
       - data/results/notebooks/19_neural_training.ipynb:
           cache: false
           persist: true
+  paper_networks:
+    cmd: python -m thumbrule.workflow run paper_networks default
+    deps:
+      - data/results/sources/paper_networks.json
+    params:
+      - seed
+      - default.paper_networks
+    outs:
+      - data/frozen/paper_networks:
+          cache: false
+          persist: true
+      - data/frozen/notebooks/20_paper_networks.ipynb:
+          cache: false
+          persist: true
+    frozen: true
   neural_scores:
     cmd: python -m thumbrule.workflow run neural_scores default
     deps:
@@ -321,11 +337,13 @@ stages:
       - data/published/mehta2022.csv
       - data/results/neural_posterior/posteriors.csv
       - data/results/neural_training/curves.csv
-      - data/results/neural_training/flight_drqn.strategy
       - data/results/neural_training/planning.csv
       - data/results/neural_training/risky.csv
       - data/results/neural_training/risky_drqn.strategy
-      - data/results/neural_training/web_drqn.strategy
+      - data/frozen/paper_networks/clicks.csv
+      - data/frozen/paper_networks/curves.csv
+      - data/frozen/paper_networks/networks.csv
+      - data/frozen/paper_networks/run.csv
       - data/results/planning_episodes/tests.csv
       - data/results/planning_scores/by_description.csv
       - data/results/risky_posterior/benchmarks.npz
@@ -337,7 +355,7 @@ stages:
       - data/results/neural_scores:
           cache: false
           persist: true
-      - data/results/notebooks/20_neural_scores.ipynb:
+      - data/results/notebooks/21_neural_scores.ipynb:
           cache: false
           persist: true
     metrics:
@@ -355,7 +373,7 @@ stages:
       - data/results/large_problems:
           cache: false
           persist: true
-      - data/results/notebooks/21_large_problems.ipynb:
+      - data/results/notebooks/22_large_problems.ipynb:
           cache: false
           persist: true
   consistency:
@@ -367,7 +385,7 @@ stages:
       - data/results/consistency:
           cache: false
           persist: true
-      - data/results/notebooks/22_consistency.ipynb:
+      - data/results/notebooks/23_consistency.ipynb:
           cache: false
           persist: true
   report:
@@ -394,6 +412,7 @@ stages:
       - data/results/simulated_cohorts
       - data/results/neural_posterior
       - data/results/neural_training
+      - data/frozen/paper_networks
       - data/results/neural_scores
       - data/results/large_problems
       - data/results/consistency
@@ -403,7 +422,7 @@ stages:
       - data/results/report:
           cache: false
           persist: true
-      - data/results/notebooks/23_report.ipynb:
+      - data/results/notebooks/24_report.ipynb:
           cache: false
           persist: true
       - data/results/claims.csv:

@@ -61,6 +61,13 @@ default:
     device: cpu # or a torch device such as cuda
     planning_episodes: 30000 # per description, where a network can't be scored exactly
     risky_episodes: 400 # per benchmark and condition; equal to test_episodes, they are the same trials
+  paper_networks: # frozen: a change takes effect with `make networks`
+    drqn_rate: 0.0001 # learning rates, from the authors' code
+    flight_meta_rl_rate: 0.0002
+    web_meta_rl_rate: 0.0001
+    printed_rate: 0.00001 # from Table 1, for DRQN in Flight Planning
+    length: 1.0 # scales the printed numbers of training episodes
+    episodes: 30000 # per network, where it can't be scored exactly
   large_problems:
     sizes: [[7, 3], [20, 4]] # options and attributes, for each family of tables
     published: [disaster, five_step, goals_36, goals_90]
@@ -108,6 +115,9 @@ smoke:
     length: 0.005
     planning_episodes: 100
     risky_episodes: 20
+  paper_networks:
+    length: 0.0001
+    episodes: 20
 
 # The papers' own architectures, hyperparameters and sample sizes.
 paper:

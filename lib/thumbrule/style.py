@@ -13,6 +13,8 @@ METHOD_NAMES = {
     "bmps": "BMPS",
     "drqn": "DRQN",
     "meta_rl": "Meta-RL",
+    "paper_drqn": "The paper's DRQN",
+    "paper_meta_rl": "The paper's meta-RL",
     "myopic": "Myopic",
     "random": "Random",
     "best": "Best",

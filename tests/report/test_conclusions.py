@@ -43,17 +43,18 @@ def test_contrary_scores_flip_a_verdict(gains, expected):
     scores = pd.DataFrame(
         {"task": task, "method": method, "robust": robust, "score": score}
         for task in ("flight", "web")
-        for method, gain in zip(["bmps", "drqn", "meta_rl"], gains)
+        for method, gain in zip(["bmps", "paper_drqn", "paper_meta_rl"], gains)
         for robust, score in [(False, 30), (True, 30 + gain)]
     ).assign(condition="all", se=0.1)
+    ours = scores.query("method == 'bmps'").assign(method="drqn", score=30)  # must not count
     tables = {
         ("planning_scores", "scores"): scores.query("method == 'bmps'"),
-        ("neural_scores", "scores"): scores.query("method != 'bmps'"),
-        ("neural_scores", "flight_lead"): pd.DataFrame({"p": [0.5], "different_method": [True]}),
+        ("neural_scores", "scores"): pd.concat([scores.query("method != 'bmps'"), ours]),
+        ("neural_scores", "paper_run"): pd.DataFrame({"changed": [True]}),
     }
     row = judged(tables).loc["robust_planning"]
     assert row["verdict"] == expected
-    assert "not the paper's" in row["evidence"]
+    assert "on one seed and earlier code" in row["evidence"]
 
 
 def test_only_a_generated_block_is_rewritten():

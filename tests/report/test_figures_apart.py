@@ -14,6 +14,7 @@ TRAINING = (
     "risky_strategies",
     "neural_posterior",
     "neural_training",
+    "paper_networks",
 )
 
 

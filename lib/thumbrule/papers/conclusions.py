@@ -42,8 +42,13 @@ def verdict(parts: Iterable[bool]) -> str:
 
 def _scores(table: Tables, task: str, condition: str = "all") -> pd.DataFrame:
     """The scores of the paper's methods, by method and robustness."""
-    own_stage = "risky_strategies" if task == "risky" else "planning_scores"
-    rows = pd.concat([table(own_stage, "scores"), table("neural_scores", "scores")])
+    networks = table("neural_scores", "scores")
+    if task == "risky":
+        rows = pd.concat([table("risky_strategies", "scores"), networks])
+    else:
+        networks = networks[networks["method"].str.startswith("paper_")]
+        networks = networks.assign(method=networks["method"].str.removeprefix("paper_"))
+        rows = pd.concat([table("planning_scores", "scores"), networks])
     rows = rows[(rows["task"] == task) & (rows["condition"] == condition)]
     if task == "risky" and (rows["descriptions"] != "human").any():
         raise NoCell("People's descriptions could not be downloaded, so they were simulated.")
@@ -67,9 +72,16 @@ def _gain(scores: pd.DataFrame, method: str) -> float:
 
 
 def _whose(table: Tables) -> str:
-    if table("neural_scores", "flight_lead")["different_method"].any():
+    """The networks behind a conclusion about risky choice."""
+    if table("neural_scores", "risky_lead")["different_method"].any():
         return "With our networks, which are not the paper's"
     return "With the paper's networks, on one seed"
+
+
+def _frozen(table: Tables) -> str:
+    """The networks behind a conclusion about planning."""
+    changed = table("neural_scores", "paper_run")["changed"].any()
+    return f"With the paper's networks, on one seed{' and earlier code' if changed else ''}"
 
 
 def _robust_planning(table: Tables) -> Outcome:
@@ -78,9 +90,9 @@ def _robust_planning(table: Tables) -> Outcome:
     parts = [_ahead(s.loc[m, True], s.loc[m, False]) for s in tasks for m in methods]
     flight, web = ([_gain(scores, method) for method in methods] for scores in tasks)
     return parts, (
-        f"{_whose(table)}, inference adds {min(flight):.1f} to {max(flight):.1f} points in Flight "
-        f"Planning and {min(web):.1f} to {max(web):.1f} in Web of Cash; for BMPS, which is the "
-        f"paper's, it adds {flight[0]:.1f} and {web[0]:.1f}."
+        f"{_frozen(table)}, inference adds {flight[0]:.1f} points for BMPS, "
+        f"{flight[1]:.1f} for DRQN and {flight[2]:.1f} for meta-RL in Flight Planning, and "
+        f"{web[0]:.1f}, {web[1]:.1f} and {web[2]:.1f} in Web of Cash."
     )
 
 
@@ -98,9 +110,19 @@ def _near_optimal(table: Tables) -> Outcome:
 def _flight_lead(table: Tables) -> Outcome:
     beats_all, lead = _lead(_scores(table, "flight"), "bmps")
     p = table("neural_scores", "flight_lead")["p"].item()
-    return [beats_all], (
-        f"{_whose(table)}, its lead is {lead:.2f} points, which at the paper's number of episodes "
-        f"would give p = {p:.2g}."
+    return [beats_all and p < ALPHA], (
+        f"{_frozen(table)}, it leads the best of the others by {lead:.2f} points; at the paper's "
+        f"number of episodes, p {'< .0001' if p < 1e-4 else f'= {p:.2g}'}."
+    )
+
+
+def _inflexible(table: Tables) -> Outcome:
+    shares = table("neural_scores", "misplaced").set_index("task")
+    drqn, bmps = shares["drqn"], shares["bmps"]
+    return list(drqn < bmps / 2), (
+        f"{_frozen(table)}, it clicks {drqn['flight']:.0%} of them in Flight Planning and "
+        f"{drqn['web']:.0%} in Web of Cash, and robust BMPS {bmps['flight']:.0%} and "
+        f"{bmps['web']:.0%}; we would call less than half as many missing them."
     )
 
 
@@ -265,6 +287,13 @@ CONCLUSIONS = [
         "Robust BMPS beats every other method in Flight Planning.",
         "fs07",
         _flight_lead,
+    ),
+    Conclusion(
+        "inflexible",
+        MEHTA,
+        "Non-robust DRQN misses the high-variance nodes that the description has misplaced.",
+        "",
+        _inflexible,
     ),
     Conclusion(
         "planning_tutor",

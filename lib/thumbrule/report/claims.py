@@ -26,7 +26,7 @@ VERDICTS = {
     "match": "Ours rounds to the printed value, or meets the printed bound. 'About' allows 10%.",
     "last digit": "Rounded, ours is one unit off in the last of two or more significant digits.",
     "within noise": "A sampled figure, within three standard errors of ours.",
-    "different method": "Not comparable: this profile doesn't use the paper's networks.",
+    "different method": "Not comparable: in risky choice, our networks stand in for the paper's.",
     "not checked": "The data are public, but could not be reached in this run.",
     "never published": "The data behind it were never made public.",
     "not computable": "A setting taken from the paper, or a figure that the data can't give.",

@@ -9,22 +9,22 @@ from typing import NoReturn
 from thumbrule.errors import InputError
 from thumbrule.extras import MissingExtraError
 from thumbrule.workflow import pipeline
-from thumbrule.workflow.layout import find_root, results_folder, upstream_folder
+from thumbrule.workflow.layout import find_root, home_of, results_folder, upstream_folder
 from thumbrule.workflow.project import Project
 from thumbrule.workflow.upstream import Upstream
 
 
-def run(project: Project, name: str) -> int:
+def run(project: Project, name: str, in_pipeline: bool) -> int:
     # If JupyterLab has installed it, jsonschema spends a second on this grammar for nothing.
     sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     from thumbrule.workflow.runner import StageError, run_notebook, write_metrics
 
     try:
-        if os.environ.pop("DVC_STAGE", None):
+        if in_pipeline:
             pipeline.check_in_step(project, name)
             pipeline.write_source(project, name)  # `dvc repro --single-item` skips that stage
-            results = project.root / results_folder(project.profile)
-            run_notebook(project, name, results, results.joinpath, in_pipeline=True)
+            results = project.root / home_of(name, project.profile)
+            run_notebook(project, name, results, project.folder, in_pipeline=True)
             if metrics := pipeline.metrics_path(project, name):
                 write_metrics(results / name / "scores.csv", metrics)
         else:
@@ -74,6 +74,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m thumbrule.workflow")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("run", help="run one stage's notebook").add_argument("stage")
+    commands.add_parser("refresh", help="rerun a frozen stage, then repro").add_argument("stage")
     commands.add_parser("repro", help="bring a profile's results up to date")
     commands.add_parser("stages", help="regenerate a profile's dvc.yaml")
     commands.add_parser("sources", help="extract each stage's code, for DVC to compare")
@@ -90,7 +91,10 @@ def main() -> int:
         project = Project(Path.cwd(), arguments.profile)
         match arguments.command:
             case "run":
-                return run(project, arguments.stage)
+                return run(project, arguments.stage, bool(os.environ.pop("DVC_STAGE", None)))
+            case "refresh":
+                pipeline.write_pipeline(project)
+                return run(project, arguments.stage, in_pipeline=True) or repro(project)
             case "repro":
                 return repro(project)
             case "stages":

@@ -7,6 +7,8 @@ from thumbrule.sources import PACKAGE
 
 SOURCES_STAGE = "sources"
 DOWNLOAD_STAGE = "participant_data"
+FROZEN_STAGE = "paper_networks"  # it takes hours, so its default results are kept in git
+FROZEN = Path("data", "frozen")
 PUBLISHED = Path("data", "published")
 CACHE = Path("data", "cache")
 SCRATCH = Path("data", "scratch")
@@ -30,6 +32,11 @@ def library(root: Path) -> Path:
 def results_folder(profile: str) -> Path:
     """A profile's results, relative to the root. Only DVC's runs write here."""
     return Path("data", "results" if profile == "default" else profile)
+
+
+def home_of(name: str, profile: str) -> Path:
+    """The folder that holds a stage's results and its executed notebook, relative to the root."""
+    return FROZEN if (name, profile) == (FROZEN_STAGE, "default") else results_folder(profile)
 
 
 def upstream_folder(profile: str) -> Path:

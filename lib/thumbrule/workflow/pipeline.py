@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from ruamel.yaml import YAML
 from thumbrule.errors import InputError
 from thumbrule.files import write_whole
 from thumbrule.folders import linked_folders
-from thumbrule.workflow.layout import DOWNLOAD_STAGE, SOURCES_STAGE, results_folder
+from thumbrule.workflow.layout import DOWNLOAD_STAGE, FROZEN, SOURCES_STAGE, home_of, results_folder
 from thumbrule.workflow.project import Project
 from thumbrule.workflow.settings import full_key
 
@@ -28,7 +29,7 @@ def source_path(name: str, profile: str) -> Path:
 
 
 def executed_path(project: Project, name: str) -> Path:
-    return results_folder(project.profile) / "notebooks" / project.stages[name].name
+    return home_of(name, project.profile) / "notebooks" / project.stages[name].name
 
 
 def metrics_path(project: Project, name: str) -> Path | None:
@@ -45,7 +46,7 @@ def _kept(*paths: Path) -> list[dict[str, Any]]:
 def _dependencies(project: Project, name: str) -> list[str]:
     profile, inputs = project.profile, project.inputs(name)
     paths = [source_path(name, profile), *project.spelt_paths(name)]
-    paths += [results_folder(profile) / other / file for other, file in inputs]
+    paths += [home_of(other, profile) / other / file for other, file in inputs]
     # DVC follows a link only if the link itself is named.
     links = (link for path in project.files(name) for link in linked_folders(path))
     paths += [Path(os.path.relpath(link, project.root)) for link in links]
@@ -62,7 +63,7 @@ def _tracked_parameters(project: Project, name: str) -> list[str]:
 
 
 def _outputs(project: Project, name: str) -> list[Path]:
-    notebook, results = project.notebook(name), results_folder(project.profile)
+    notebook, results = project.notebook(name), home_of(name, project.profile)
     paths = [results / name, executed_path(project, name)]
     paths += [results / filename for filename in notebook.shared_outputs()]
     if notebook.uses("publish") and project.profile == "default":
@@ -110,19 +111,23 @@ def write_source(project: Project, name: str) -> None:
     write_whole(path, project.source(name))
 
 
-def listed_stages(root: Path, profile: str) -> dict[str, dict[str, Any]]:
+def _listed(root: Path, profile: str) -> str:
     path = root / pipeline_path(profile)
-    pipeline = YAML(typ="safe").load(path) if path.exists() else None
-    return dict((pipeline or {}).get("stages", {}))
+    return path.read_text(encoding="utf-8") if path.exists() else ""
+
+
+def _entries(root: Path, profile: str) -> dict[str, str]:
+    """Each stage's lines. Parsing the whole file is slow, and it may hold a merge conflict."""
+    return dict(re.findall(r"^  (\w+):\n((?:    .*\n)*)", _listed(root, profile), re.MULTILINE))
 
 
 def frozen_stages(root: Path, profile: str) -> set[str]:
-    return {name for name, entry in listed_stages(root, profile).items() if entry.get("frozen")}
+    return {name for name, entry in _entries(root, profile).items() if "frozen: true" in entry}
 
 
 def check_in_step(project: Project, name: str) -> None:
     """Refuse to let DVC record a result under dependencies that are no longer the stage's."""
-    listed = listed_stages(project.root, project.profile).get(name, {})
+    listed = YAML(typ="safe").load(_entries(project.root, project.profile).get(name) or "{}")
     listed.pop("frozen", None)
     if listed != stage_entry(project, name):
         raise InputError(
@@ -134,8 +139,9 @@ def check_in_step(project: Project, name: str) -> None:
 def pipeline_text(project: Project, frozen: set[str]) -> str:
     stages = {SOURCES_STAGE: sources_entry(project)}
     stages |= {name: stage_entry(project, name) for name in project.stages}
-    for name in frozen & stages.keys():
-        stages[name]["frozen"] = True
+    for name in project.stages:
+        if name in frozen or home_of(name, project.profile) == FROZEN:
+            stages[name]["frozen"] = True
     variables = {} if project.profile == "default" else {"vars": ["../../params.yaml"]}
     yaml, text = YAML(), io.StringIO()
     yaml.indent(sequence=4, offset=2)
@@ -146,10 +152,11 @@ def pipeline_text(project: Project, frozen: set[str]) -> str:
 
 def write_pipeline(project: Project) -> Path:
     """Regenerate a profile's dvc.yaml. What `dvc freeze` froze stays frozen."""
-    path = project.root / pipeline_path(project.profile)
-    old = path.read_text(encoding="utf-8") if path.exists() else ""
-    # Parsing is slow, and the old file may hold a merge conflict.
-    frozen = frozen_stages(project.root, project.profile) if "frozen: true" in old else set()
+    path, old = (
+        project.root / pipeline_path(project.profile),
+        _listed(project.root, project.profile),
+    )
+    frozen = frozen_stages(project.root, project.profile)
     if (text := pipeline_text(project, frozen)) != old:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, text)

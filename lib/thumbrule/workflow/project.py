@@ -13,8 +13,10 @@ from thumbrule.errors import InputError, suggestion
 from thumbrule.sources import closure, imported_modules
 from thumbrule.workflow.layout import (
     CACHE,
+    FROZEN,
     PUBLISHED,
     SCRATCH,
+    home_of,
     library,
     notebooks,
     results_folder,
@@ -31,7 +33,14 @@ from thumbrule.workflow.settings import (
 )
 
 LEFTOVERS = {"__pycache__", ".ipynb_checkpoints", ".DS_Store"}
-GENERATED = [CACHE, SCRATCH, *map(results_folder, PROFILES), Path("figures"), Path("metrics")]
+GENERATED = [
+    CACHE,
+    SCRATCH,
+    FROZEN,
+    *map(results_folder, PROFILES),
+    Path("figures"),
+    Path("metrics"),
+]
 STAMP = ".fingerprint"
 
 
@@ -100,6 +109,10 @@ class Project:
         for key, value in block.items():
             where = full_key(self.params, self.profile, name, key)
             check_type(value, notebook.parameters.get(key), where)
+
+    def folder(self, name: str) -> Path:
+        """Where the pipeline keeps a stage's results."""
+        return self.root / home_of(name, self.profile) / name
 
     def block(self, name: str) -> dict[str, Any]:
         return stage_block(self.params, self.profile, name)

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from thumbrule.errors import InputError
-from thumbrule.workflow.layout import results_folder, upstream_folder
+from thumbrule.workflow.layout import upstream_folder
 from thumbrule.workflow.pipeline import frozen_stages
 from thumbrule.workflow.project import STAMP, Project
 
@@ -24,7 +24,7 @@ class Upstream:
 
     def _find(self, name: str) -> Path:
         root, profile = self.project.root, self.project.profile
-        kept = root / results_folder(profile) / name
+        kept = self.project.folder(name)
         scratch = root / upstream_folder(profile) / name
         if name in self._frozen:
             if not kept.is_dir():

@@ -1,35 +1,24 @@
 """DRQN and meta-RL, robust and not, trained and scored on the three sets of benchmarks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from thumbrule.learners.neural.arena import Arena
-from thumbrule.learners.neural.networks import Network
-from thumbrule.learners.neural.planning import PlanningArena, network_strategy
-from thumbrule.learners.neural.recipes import METHODS, Recipe, recipe_for
+from thumbrule.learners.neural.recipes import METHODS, recipe_for
 from thumbrule.learners.neural.risky import NetworkPolicy, RiskyArena
-from thumbrule.learners.neural.training import train
 from thumbrule.learners.risky import RiskyStrategy
 from thumbrule.papers.limits import check_counts
+from thumbrule.papers.mehta.network_runs import Run, learn_planning
 from thumbrule.papers.mehta.planning_methods import KEY, over_descriptions, overall_scores
 from thumbrule.papers.mehta.risky_benchmarks import SHOWN_BENCHMARK, SHOWN_TASK, Benchmarks
 from thumbrule.papers.mehta.risky_scoring import Entrant, play_benchmarks
 from thumbrule.parallel import run_jobs
 from thumbrule.planning.benchmarks import BENCHMARKS
 from thumbrule.planning.exact.solver import ExactStrategy
-from thumbrule.planning.problem import Problem
-from thumbrule.planning.scoring import Score, exact_score, simulated_score
-from thumbrule.planning.simulation import simulate
-from thumbrule.planning.strategies import PlanningStrategy
 from thumbrule.risky.task import CONDITIONS, Task
-
-# The descriptions on which the paper's figures show non-robust DRQN's clicks.
-SHOWN_PLANNING = {"flight": "LMH", "web": "MMH"}
 
 
 class RiskyCases(NamedTuple):
@@ -44,59 +33,7 @@ Cases = RiskyCases | list[str]  # in planning, the names of descriptions
 class Outcome(NamedTuple):
     records: list[dict[str, Any]]
     curve: pd.DataFrame
-    shown: PlanningStrategy | RiskyStrategy | None
-
-
-@dataclass(frozen=True)
-class Run:
-    """One network's training."""
-
-    task: str
-    robust: bool
-    recipe: Recipe
-    device: str
-    test_episodes: int
-    seed: int
-    checkpoint: Path
-
-    @property
-    def key(self) -> dict[str, Any]:
-        return {"task": self.task, "method": self.recipe.method, "robust": self.robust}
-
-    @property
-    def is_shown(self) -> bool:
-        return self.recipe.method == "drqn" and not self.robust
-
-    def train(self, arena: Arena) -> tuple[Network, pd.DataFrame]:
-        network, curve = train(arena, self.recipe, self.seed, self.device, self.checkpoint)
-        return network, pd.DataFrame(curve, columns=["episodes", "score"]).assign(**self.key)
-
-
-def _score(strategy: PlanningStrategy, problem: Problem, episodes: int, seed: int) -> Score:
-    """Exact, unless the strategy's tree would take longer than the episodes."""
-    state = len(problem.nodes) + strategy.initial_memory(0).shape[1]
-    exact = exact_score(strategy, problem, max_cells=5 * episodes * state)
-    return simulated_score(strategy, problem, episodes, seed) if exact is None else Score(exact, 0)
-
-
-def learn_planning(run: Run, names: list[str]) -> Outcome:
-    benchmark, episodes = BENCHMARKS[run.task](), run.test_episodes
-    problems = {name: benchmark.problem(name) for name in names}
-    arena = PlanningArena(list(problems.values()), run.robust, run.recipe.as_published)
-    network, curve = run.train(arena)
-    strategies = {name: network_strategy(p, run.robust, network) for name, p in problems.items()}
-    records = []
-    for name, strategy in strategies.items():
-        seed = run.seed + 1 + list(benchmark.descriptions).index(name)
-        score = _score(strategy, strategy.problem, episodes, seed)
-        returns = simulate(strategy, strategy.problem, episodes // 10 + 2, seed).returns
-        record = {"description": name, "probability": benchmark.descriptions[name]}
-        record |= {"score": score.mean, "se": score.se, "square": returns.var() + score.mean**2}
-        if not run.robust:
-            record["as_described"] = _score(strategy, strategy.believed, episodes, seed).mean
-        records.append(run.key | record)
-    shown = strategies.get(SHOWN_PLANNING[run.task]) if run.is_shown else None
-    return Outcome(records, curve, shown)
+    shown: RiskyStrategy | None = None
 
 
 def _learn_risky(run: Run, benchmarks: Benchmarks, tasks: list[Task], rows: list[int]) -> Outcome:
@@ -115,7 +52,8 @@ def _learn_risky(run: Run, benchmarks: Benchmarks, tasks: list[Task], rows: list
 def _learn(run: Run, cases: Cases) -> Outcome:
     if isinstance(cases, RiskyCases):
         return _learn_risky(run, cases.benchmarks, cases.tasks, cases.rows)
-    return learn_planning(run, cases)
+    records, curve, _ = learn_planning(run, cases)
+    return Outcome(records, curve)
 
 
 def _cases(task: str, benchmarks: Benchmarks, shared: bool) -> Sequence[Cases]:
@@ -132,7 +70,7 @@ class Results(NamedTuple):
     planning: pd.DataFrame  # by description
     risky: pd.DataFrame  # the records of `play_benchmarks`
     curves: pd.DataFrame
-    shown: dict[str, PlanningStrategy | RiskyStrategy]
+    shown: RiskyStrategy  # for the figure of clicks
 
 
 def train_networks(
@@ -165,7 +103,7 @@ def train_networks(
         pd.DataFrame([record for record in records if record["task"] != "risky"]),
         pd.DataFrame([record for record in records if record["task"] == "risky"]),
         curves.groupby(["task", "method", "robust", "episodes"], as_index=False).mean(),
-        {run.task: outcome.shown for (run, _), outcome in zip(jobs, outcomes) if outcome.shown},
+        next(outcome.shown for outcome in outcomes if outcome.shown),
     )
 
 

@@ -11,11 +11,11 @@ from thumbrule.learners.bmps.planning_bmps import BmpsStrategy, train_bmps, trai
 from thumbrule.learners.bmps.weights import Weights
 from thumbrule.papers.limits import check_counts
 from thumbrule.parallel import run_jobs
-from thumbrule.planning.beliefs import draw_boards
 from thumbrule.planning.benchmarks import BENCHMARKS, Benchmark
 from thumbrule.planning.exact.solver import ExactStrategy
 from thumbrule.planning.policy import Policy
 from thumbrule.planning.problem import Problem
+from thumbrule.planning.rules import FunctionPolicy
 from thumbrule.planning.scoring import score, simulated_score
 from thumbrule.planning.simulation import Episodes, play, simulate
 from thumbrule.planning.strategies import RandomStrategy
@@ -173,14 +173,19 @@ def sample_returns(
     )
 
 
-def side_by_side(
-    benchmark: Benchmark, environments: list[str], strategies: Mapping[str, Policy], seed: int
+def beside_recorded(
+    benchmark: Benchmark, policy: Policy, recorded: pd.DataFrame, labels: tuple[str, str]
 ) -> dict[tuple[str, str], tuple[Problem, Episodes]]:
-    """One episode per environment and labelled strategy; strategies meet the same board."""
-    rng, episodes = np.random.default_rng(seed), {}
-    for name in environments:
-        truth = benchmark.environment(name)
-        board = draw_boards(truth, 1, rng)
-        for label, strategy in strategies.items():
-            episodes[name, label] = truth, play(strategy, truth, board, rng)
+    """For each recorded board, an episode of `policy` on it, and the recorded episode."""
+    rng, episodes = np.random.default_rng(0), {}
+    for name, rows in recorded.groupby("environment", sort=False):
+        truth, board = benchmark.environment(str(name)), np.array([rows["value"]], dtype=float)
+        order = [*rows.dropna(subset="turn").sort_values("turn")["node"], None]
+        replay = FunctionPolicy(partial(_next_in, order), truth)
+        for label, player in zip(labels, (policy, replay)):
+            episodes[str(name), label] = truth, play(player, truth, board, rng)
     return episodes
+
+
+def _next_in(order: list[str | None], seen: dict[str, float]) -> str | None:
+    return order[len(seen)]

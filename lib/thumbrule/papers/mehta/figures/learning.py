@@ -8,8 +8,9 @@ from thumbrule.style import BLUE, GREY, METHOD_NAMES, ORANGE, TASK_NAMES, new_fi
 
 def curves_figure(curves: pd.DataFrame) -> Figure:
     """A panel for each task. The untrained networks are left out: they would flatten the rest."""
-    figure, axes = new_figure(1, len(TASK_NAMES), size=(10.5, 3.7))
-    for panel, (task, name) in zip(axes, TASK_NAMES.items()):
+    tasks = {task: name for task, name in TASK_NAMES.items() if task in set(curves["task"])}
+    figure, axes = new_figure(1, len(tasks), size=(10.5, 3.7))
+    for panel, (task, name) in zip(axes, tasks.items()):
         trained = curves[(curves["task"] == task) & (curves["episodes"] > 0)]
         for (method, robust), rows in trained.groupby(["method", "robust"]):
             panel.plot(
