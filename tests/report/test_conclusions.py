@@ -63,13 +63,13 @@ def test_only_a_generated_block_is_rewritten():
 
 
 @pytest.mark.parametrize(
-    ("hits", "verdict"), [(0, "does not hold"), (1, "holds in part"), (6, "holds")]
+    ("coded", "printed", "verdict"),
+    [(1, 1, "does not hold"), (10, 1, "holds in part"), (6, 6, "holds")],
 )
-def test_one_lucky_seed_does_not_confirm_the_formula(hits, verdict):
+def test_one_lucky_seed_does_not_confirm_the_formula(coded, printed, verdict):
     runs = pd.DataFrame(
-        {"seed": seed, "rule": rule, "equation_3": seed < hits, "share": 0.99}
+        {"seed": seed, "rule": rule, "totals": totals, "equation_3": seed < hits, "share": 0.99}
         for seed in range(10)
-        for rule in ("printed", "code")
+        for rule, totals, hits in (("printed", True, printed), ("code", False, coded))
     )
-    table = judged({("aid_derivation", "derivations"): runs})
-    assert table.loc[table["conclusion"].str.contains("DNF2LTL"), "verdict"].item() == verdict
+    assert judged({("aid_derivation", "derivations"): runs})["verdict"]["equation_3"] == verdict

@@ -30,6 +30,7 @@ def derive(
     demonstrations: int = DEMONSTRATIONS,
     clusterings: int = 4,
     rule: Rule = "printed",
+    totals: bool = True,
 ) -> Derivation:
     """Describe a strategy by Becker et al.'s method, in the problem as it believes it to be.
 
@@ -44,6 +45,9 @@ def derive(
     rule : {"printed", "loose", "code"}
         How DNF2LTL finds its conditions: the likeliest of those that match every trajectory, the
         likeliest of those that match some, or by votes, as in the authors' code.
+    totals : bool
+        Whether a formula may test the best route's total. The authors' code has that predicate,
+        `termination_return`, but it never changes there, so False is nearer to their results.
 
     Returns
     -------
@@ -59,7 +63,7 @@ def derive(
     """
     if strategy.problem.signals or NEVER in strategy.problem.click_costs.values():
         raise InputError("The paper's predicates know no signals or closed nodes. Use `explain`.")
-    facts, expert = Facts(strategy.believed), score(strategy, strategy.believed, seed=seed)
+    facts, expert = Facts(strategy.believed, totals), score(strategy, strategy.believed, seed=seed)
     teacher: Policy = demonstrator(strategy)
     shown = demonstrate(teacher, strategy.believed, demonstrations, seed)
     static = ai_interpret(shown, facts, expert.mean, seed, clusterings=clusterings)

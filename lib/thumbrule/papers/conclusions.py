@@ -241,12 +241,12 @@ def _either_aid(table: Tables) -> Outcome:
 
 def _equation_3(table: Tables) -> Outcome:
     runs = table("aid_derivation", "derivations")
-    count = runs.groupby("rule")["equation_3"].sum()
-    seeds = runs["seed"].nunique()
+    count, seeds = runs.groupby(["rule", "totals"])["equation_3"].sum(), runs["seed"].nunique()
+    as_coded, as_printed = count["code", False], count["printed", True]
     # A lucky seed shows that the formula can come out, and not that it does.
-    return [count["printed"] + count["code"] > 0, count["printed"] > seeds / 2], (
-        f"Our implementation gives it in {count['printed']} of {seeds} runs with the printed rule, "
-        f"and in {count['code']} with the rule in the authors' code; every formula earns at least "
+    return [as_coded > seeds / 2, as_printed > seeds / 2], (
+        f"It comes out in {as_coded} of {seeds} runs with the rule and the predicates of the "
+        f"authors' code, and in {as_printed} as printed; every formula earns at least "
         f"{runs['share'].min():.1%} of the optimum."
     )
 

@@ -14,7 +14,8 @@ from thumbrule.planning.problem import Problem
 class Facts:
     """All of it is known before the first click."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, totals: bool = True) -> None:
+        self.totals = totals  # whether the grammar has `termination_return`
         self.problem, self.graph, model = problem, problem.graph, problem.model
         self.means, self.spread = prior_moments(model)
         self.low, self.high = extremes(model)

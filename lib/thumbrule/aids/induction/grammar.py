@@ -81,7 +81,7 @@ def general_atoms(facts: Facts) -> list[list[p.Atom]]:
         [p.LastShowed(p.Extreme(True, on_level=True), p.Depth(d)) for d in levels(facts)],
         [p.LastShowed(p.Extreme(False, on_level=True), p.Depth(d)) for d in levels(facts)],
         [p.Clicks(count) for count in range(1, min(THRESHOLDS, len(facts.means)) + 1)],
-        [p.BestReaches(total) for total in route_totals(facts, THRESHOLDS)],
+        [p.BestReaches(total) for total in route_totals(facts, THRESHOLDS) if facts.totals],
     ]
 
 

@@ -25,10 +25,10 @@ LEAVES_SEEN, SAW_BEST = p.AllObserved(p.Place.LEAF), p.LastShowed(p.Extreme(True
 EQUATION_3 = Procedure((Step(((DEEPEST,),), until=(LEAVES_SEEN, SAW_BEST)),))
 
 
-def _derived(example: str, seed: int, demonstrations: int) -> list[dict[str, Any]]:
+def _derived(example: str, seed: int, demonstrations: int, totals: bool) -> list[dict[str, Any]]:
     """A row per rule. A formula counts as Eq. 3 if it allows the same at each decision shown."""
     problem = load_problem(example)
-    found = derive(ExactStrategy(problem), seed, demonstrations)
+    found = derive(ExactStrategy(problem), seed, demonstrations, totals=totals)
     published = replay(Reader(EQUATION_3, found.facts), *found.shown[:4])
     rows = []
     for rule in RULES:
@@ -38,6 +38,7 @@ def _derived(example: str, seed: int, demonstrations: int) -> list[dict[str, Any
         rows.append(
             {
                 "seed": seed,
+                "totals": totals,
                 "rule": rule,
                 "formula": str(procedure),
                 "equation_3": (replay(reader, *found.shown[:4]) == published).all(),
@@ -52,8 +53,9 @@ def _derived(example: str, seed: int, demonstrations: int) -> list[dict[str, Any
 def repeated_derivations(
     example: str, demonstrations: PositiveInt, repeats: PositiveInt, seed: int
 ) -> pd.DataFrame:
-    """The paper's pipeline on fresh demonstrations, once per seed and rule."""
-    jobs = [(example, seed + index, demonstrations) for index in range(repeats)]
+    """The paper's pipeline on fresh demonstrations, once per seed, grammar and rule."""
+    seeds = range(seed, seed + repeats)
+    jobs = [(example, each, demonstrations, totals) for totals in (True, False) for each in seeds]
     return pd.DataFrame([row for rows in run_jobs(_derived, jobs, "Derivations") for row in rows])
 
 
