@@ -338,3 +338,18 @@ def test_saving_a_stage_in_jupyterlab_leaves_it_as_it_was(root, name, cleared):
     model = {"type": "notebook", "content": opened}
     pre_save(model, f"notebooks/{name}.ipynb", SimpleNamespace(root_dir=root))
     assert (model["content"] == saved) == cleared
+
+
+def test_the_frozen_stage_is_read_from_git_and_runs_only_when_refreshed(root):
+    (root / "notebooks/01_first.ipynb").unlink()
+    write_notebook("01_paper_networks", FIRST, "number = 2")
+    write_notebook("02_second", SECOND.replace('"first"', '"paper_networks"'))
+    edit("first", "paper_networks")
+    assert workflow("refresh", "paper_networks").returncode == 0
+    shutil.rmtree("data/results")  # as in a fresh working copy
+    Path("dvc.lock").unlink()
+    edit("number: 2", "number: 6")
+    assert dvc("repro").returncode == 0
+    assert Path("data/results/second/sum.txt").read_text() == "31"
+    assert workflow("refresh", "paper_networks").returncode == 0
+    assert Path("data/results/second/sum.txt").read_text() == "11"

@@ -1,5 +1,6 @@
 """`python -m thumbrule.report.docs`: rewrite the docs' generated blocks from data/results."""
 
+import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,10 +14,21 @@ from thumbrule.report.page import PAPERS
 from thumbrule.style import METHOD_NAMES, TASK_NAMES
 
 BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+OURS = {"drqn": "Our DRQN", "meta_rl": "Our meta-RL"}
+BASELINES = {
+    "random": "Random",
+    "best": "`best`",
+    "bmps_prior": "BMPS, given only the prior",
+    "bmps_stable": "BMPS, with `best`'s beliefs",
+    "bmps_true": "BMPS, told the true law",
+}
 
 
 def _markdown(table: pd.DataFrame) -> str:
-    rows = [[name[:1].upper() + name[1:] for name in table], ["---"] * table.shape[1]]
+    rows = [
+        [re.sub("^[a-z]", lambda first: first[0].upper(), name) for name in table],
+        ["---"] * table.shape[1],
+    ]
     rows += table.fillna("").astype(str).to_numpy().tolist()
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
@@ -40,12 +52,43 @@ def _tally(results: Path) -> str:
 
 
 def _planning(results: Path) -> str:
-    scores = pd.read_csv(results / "planning_scores" / "scores.csv")
+    scores = pd.read_csv(results / "scores.csv")
+    methods = ["exact", "bmps", "myopic", "paper_drqn", "paper_meta_rl", *OURS, "random"]
+    scores = scores.query("task in ['flight', 'web'] and condition == 'all'").copy()
     form = scores["robust"].map({True: ", robust", False: ", trusting"})
     scores["column"] = scores["task"].map(TASK_NAMES) + form
     scores["text"] = scores["score"].map("{:.2f}".format)
-    table = scores.pivot(index="method", columns="column", values="text")
-    return _markdown(table.rename(index=METHOD_NAMES).reset_index())
+    table = scores.pivot(index="method", columns="column", values="text").loc[methods]
+    return _markdown(table.rename(index=METHOD_NAMES | OURS).reset_index())
+
+
+def _risky(results: Path) -> str:
+    scores = pd.read_csv(results / "scores.csv").query("task == 'risky'")
+    table = scores.pivot(index=["method", "robust"], columns="condition", values="score")
+    table = table.sort_values("all")[[*table.columns.drop("all"), "all"]].map("{:.2f}".format)
+    paired = pd.read_csv(results / "risky_strategies" / "differences.csv").query(
+        "condition == 'all'"
+    )
+    table["against robust BMPS"] = paired.set_index(["method", "robust"]).apply(
+        "{0[difference]:+.2f} ± {0[se_describers]:.2f}".format, axis="columns"
+    )
+    names = METHOD_NAMES | OURS
+    table.index = [
+        BASELINES.get(method) or f"{names[method]}, {'robust' if robust else 'trusting'}"
+        for method, robust in table.index
+    ]
+    table.columns = table.columns.str.replace("alpha=", "α ").str.replace(" cost=", ", cost ")
+    return _markdown(table.rename_axis("method").reset_index())
+
+
+def _biases(results: Path) -> str:
+    models = pd.read_csv(results / "bias_model" / "models.csv").drop(columns="people").round(1)
+    return _markdown(models.rename(columns={"nll": "NLL", "aic": "AIC", "best_for": "best for"}))
+
+
+def _findings(results: Path, *stages: str) -> str:
+    records = (json.loads((results / stage / "record.json").read_bytes()) for stage in stages)
+    return "".join(f"- {finding}\n" for record in records for finding in record["findings"])
 
 
 def _aids(results: Path) -> str:
@@ -85,6 +128,12 @@ def main() -> None:
         "conclusions": _conclusions(results),
         "tally": _tally(results),
         "planning": _planning(results),
+        "risky": _risky(results),
+        "biases": _biases(results),
+        "risky_findings": _findings(results, "risky_posterior", "risky_strategies"),
+        "neural_findings": _findings(
+            results, "neural_scores", "neural_training", "neural_posterior"
+        ),
         "aids": _aids(results),
         "planners": _planners(results),
     }
