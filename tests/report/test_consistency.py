@@ -25,7 +25,7 @@ def flagged(published):
 
 
 def test_the_known_slips_of_the_planning_tutor_study_are_found():
-    assert flagged(PUBLISHED) == {f"fp{n}" for n in (13, 14, 18, 20, 41, 44, 46, 53, 56)}
+    assert flagged(PUBLISHED) == {f"fp{n}" for n in (13, 14, 18, 20, 41, 44, 46, 53, 56, 63)}
 
 
 def simulated_statistics(rng):
@@ -37,7 +37,7 @@ def simulated_statistics(rng):
         w, p = stats.shapiro(scores)
         printed |= {first: f"{w:.2f}", first + 1: str(len(scores) - 1), first + 2: f"{p:.3f}"}
     f, p = stats.f_oneway(*groups.values())
-    printed |= {27: f"{f:.1f}", 28: f"{p:.3f}"}
+    printed |= {27: f"{f:.1f}", 28: f"{p:.3f}" if p > 0.0005 else f"{p:.8f}", 63: "4"}
     for id, name in {29: "robust", 30: "control", 31: "practice", 32: "non_robust"}.items():
         printed[id] = f"{groups[name].mean():.1f}"
     for id, name in {53: "control", 56: "non_robust"}.items():
