@@ -25,6 +25,7 @@ dependencies:
   - pytorch-cpu>=2.8
   - requests>=2.32.2
   - ruamel.yaml>=0.19
+  - ruamel.yaml.clib>=0.2.15
   - safetensors>=0.8
   - scikit-learn>=1.9
   - scikit-optimize>=0.10.2

@@ -1,6 +1,12 @@
-"""The base of a group of settings."""
+"""Groups of settings, as pydantic models."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from thumbrule.errors import InputError
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class Settings(BaseModel):
@@ -15,3 +21,11 @@ class Settings(BaseModel):
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+def parse_settings(model: type[Model], block: Any, where: str) -> Model:
+    try:
+        return model.model_validate(block)
+    except ValidationError as error:
+        faults = (f"{where}.{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        raise InputError(f"params.yaml: {'; '.join(faults)}") from None

@@ -51,9 +51,10 @@ def test_every_requirement_is_pinned_to_a_version_that_it_allows():
 def test_each_package_is_named_with_the_extra_that_brings_it():
     assert EXTRAS.keys() == OPTIONAL.keys() - {"all", "dev", "pinned"}
     for extra, packages in EXTRAS.items():
-        # nbconvert brings the first two, and our code never imports the last two.
+        # nbconvert brings the first two, and our code never imports the unseen ones.
+        unseen = {"dask", "ipykernel", "ruamel.yaml.clib"}
         imported = set(packages) - {"nbformat", "traitlets"}
-        assert imported == requirements(OPTIONAL[extra]).keys() - {"dask", "ipykernel"}
+        assert imported == requirements(OPTIONAL[extra]).keys() - unseen
 
 
 def without_extras(code, folder):

@@ -2,19 +2,15 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from thumbrule.errors import InputError, suggestion
-from thumbrule.settings import Settings as Settings
 
 PROFILES = ("smoke", "default", "paper")
 KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 def check_profile(profile: str) -> None:
@@ -81,11 +77,3 @@ def check_type(value: Any, example: Any, where: str) -> None:
         raise InputError(
             f"params.yaml: {where} is {value!r}, but must be {kind}, as in the parameters cell."
         )
-
-
-def parse_settings(model: type[Model], block: Any, where: str) -> Model:
-    try:
-        return model.model_validate(block)
-    except ValidationError as error:
-        faults = (f"{where}.{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-        raise InputError(f"params.yaml: {'; '.join(faults)}") from None

@@ -14,12 +14,13 @@ from thumbrule.files import write_table, write_whole
 from thumbrule.workflow.guard import current_job
 from thumbrule.workflow.layout import CACHE, DOWNLOAD_STAGE, SCRATCH
 from thumbrule.workflow.links import Interactive, Tracked
-from thumbrule.workflow.settings import Model, parse_settings
 
 if TYPE_CHECKING:
     import pandas as pd
     from IPython.display import Image
     from matplotlib.figure import Figure
+
+    from thumbrule.settings import Model
 
 Value = float | tuple[float, float]
 
@@ -100,6 +101,8 @@ class Stage:
         >>> Stage("own_study", "default").settings(Study).exclude_idle
         False
         """
+        from thumbrule.settings import parse_settings  # most stages need not wait for pydantic
+
         block = {key: value for key, value in self._link.values().items() if key != "seed"}
         return parse_settings(model, block, f"{self.profile}.{self.name}")
 
