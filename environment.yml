@@ -13,7 +13,7 @@ dependencies:
   - jupyterlab
   - matplotlib-base>=3.10.1
   - nbconvert>=7.16.5
-  - numba>=0.68
+  - numba>=0.68,<0.69
   - numpy>=2.4
   - openpyxl>=3.1.5
   - pandas>=3.0
