@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 from pathlib import Path
 from typing import Any
 
@@ -111,23 +110,19 @@ def write_source(project: Project, name: str) -> None:
     write_whole(path, project.source(name))
 
 
-def _listed(root: Path, profile: str) -> str:
+def listed_stages(root: Path, profile: str) -> dict[str, dict[str, Any]]:
     path = root / pipeline_path(profile)
-    return path.read_text(encoding="utf-8") if path.exists() else ""
-
-
-def _entries(root: Path, profile: str) -> dict[str, str]:
-    """Each stage's lines. Parsing the whole file is slow, and it may hold a merge conflict."""
-    return dict(re.findall(r"^  (\w+):\n((?:    .*\n)*)", _listed(root, profile), re.MULTILINE))
+    pipeline = YAML(typ="safe").load(path) if path.exists() else None
+    return dict((pipeline or {}).get("stages", {}))
 
 
 def frozen_stages(root: Path, profile: str) -> set[str]:
-    return {name for name, entry in _entries(root, profile).items() if "frozen: true" in entry}
+    return {name for name, entry in listed_stages(root, profile).items() if entry.get("frozen")}
 
 
 def check_in_step(project: Project, name: str) -> None:
     """Refuse to let DVC record a result under dependencies that are no longer the stage's."""
-    listed = YAML(typ="safe").load(_entries(project.root, project.profile).get(name) or "{}")
+    listed = listed_stages(project.root, project.profile).get(name, {})
     listed.pop("frozen", None)
     if listed != stage_entry(project, name):
         raise InputError(
@@ -152,11 +147,10 @@ def pipeline_text(project: Project, frozen: set[str]) -> str:
 
 def write_pipeline(project: Project) -> Path:
     """Regenerate a profile's dvc.yaml. What `dvc freeze` froze stays frozen."""
-    path, old = (
-        project.root / pipeline_path(project.profile),
-        _listed(project.root, project.profile),
-    )
-    frozen = frozen_stages(project.root, project.profile)
+    path = project.root / pipeline_path(project.profile)
+    old = path.read_text(encoding="utf-8") if path.exists() else ""
+    # A merge conflict can't be parsed, and regenerating the file is its cure.
+    frozen = set() if "<<<<<<<" in old else frozen_stages(project.root, project.profile)
     if (text := pipeline_text(project, frozen)) != old:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, text)
