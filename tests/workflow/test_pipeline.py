@@ -98,7 +98,7 @@ def test_notebooks_hold_no_outputs(name):
 def test_an_edited_kernel_never_leaves_its_caller_stale(tmp_path):
     package = tmp_path / "thumbrule"
     package.mkdir()
-    for name in ("__init__.py", "extras.py", "jit.py", "sources.py"):
+    for name in ("__init__.py", "compiler.py", "extras.py", "jit.py", "sources.py"):
         (package / name).write_bytes((ROOT / "lib/thumbrule" / name).read_bytes())
     header = "from thumbrule.jit import kernel\n"
     (package / "caller.py").write_text(
