@@ -15,6 +15,7 @@ from types import SimpleNamespace
 
 import nbformat
 import pytest
+from ruamel.yaml import YAML
 
 from thumbrule.errors import InputError
 from thumbrule.workflow.pipeline import write_pipeline
@@ -353,3 +354,34 @@ def test_the_frozen_stage_is_read_from_git_and_runs_only_when_refreshed(root):
     assert Path("data/results/second/sum.txt").read_text() == "31"
     assert workflow("refresh", "paper_networks").returncode == 0
     assert Path("data/results/second/sum.txt").read_text() == "11"
+
+
+@pytest.mark.parametrize("style", ["merge", "diff3"])
+def test_a_merge_conflict_in_dvc_yaml_is_cured_and_thaws_nothing(root, style):
+    path = root / "dvc.yaml"
+    generated = path.read_text()
+    Path("base").write_text(generated)
+    Path("theirs").write_text(generated + "    frozen: true\n")
+    path.write_text(generated.replace("  second:", "    frozen: true\n  second:") + "    desc: x\n")
+    run("git", "-c", f"merge.conflictStyle={style}", "merge-file", path, "base", "theirs")
+    assert "<<<<<<<" in path.read_text()
+    write_pipeline(Project(root, "default"))
+    stages = YAML(typ="safe").load(path)["stages"]
+    assert [name for name in stages if stages[name].get("frozen")] == ["first", "second"]
+
+
+def test_independent_stages_run_side_by_side_and_dvc_records_both(root, monkeypatch):
+    monkeypatch.delenv("THUMBRULE_WORKERS", raising=False)
+    meet = """import os, time
+open(f"{stage.name}.here", "w").close()
+for _ in range(1200):
+    time.sleep(0.05 * (not os.path.exists("OTHER.here")))
+print("met", os.path.exists("OTHER.here"), end="")
+"""
+    write_notebook("01_first", meet.replace("OTHER", "second"), "number = 2")
+    write_notebook("02_second", meet.replace("OTHER", "first"))
+    said = workflow("repro").stdout.splitlines()
+    assert {"first | met True", "second | met True"} <= set(said)
+    assert "up to date" in dvc("status").stdout
+    shutil.rmtree("data/results/second")
+    assert re.findall(r"Running stage '(\w+)'", workflow("repro").stdout) == ["second"]

@@ -1,6 +1,7 @@
 """`python -m thumbrule.workflow`: the commands behind dvc.yaml and the Makefile."""
 
 import argparse
+import logging
 import os
 import sys
 from pathlib import Path
@@ -12,6 +13,8 @@ from thumbrule.workflow import pipeline
 from thumbrule.workflow.layout import find_root, home_of, results_folder, upstream_folder
 from thumbrule.workflow.project import Project
 from thumbrule.workflow.upstream import Upstream
+
+LANES = 2  # each stage may start a worker for every core, so more would mostly cost memory
 
 
 def run(project: Project, name: str, in_pipeline: bool) -> int:
@@ -39,7 +42,8 @@ def run(project: Project, name: str, in_pipeline: bool) -> int:
 
 def repro(project: Project) -> int:
     from dvc.exceptions import DvcException
-    from dvc.repo import Repo
+
+    from thumbrule.workflow.lanes import reproduce
 
     # DVC reads every dvc.yaml, so the root's must be current, and another's must not linger.
     is_default = project.profile == "default"
@@ -48,10 +52,9 @@ def repro(project: Project) -> int:
     path = pipeline.write_pipeline(project)
     # Stage commands take `python` from PATH, and the environment may not be activated.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    logging.getLogger("dvc").setLevel(logging.ERROR)
     try:
-        # There may be no git, and DVC refuses a dvc.yaml that git ignores, as other profiles' are.
-        with Repo(config={"core": {"no_scm": True}}) as repo:
-            repo.reproduce(str(pipeline.pipeline_path(project.profile)))
+        reproduce(project, 1 if os.environ.get("THUMBRULE_WORKERS") == "1" else LANES)
     except DvcException as error:
         causes = filter(None, [error, error.__cause__])
         print(f"error: {': '.join(map(str, causes))}", file=sys.stderr)

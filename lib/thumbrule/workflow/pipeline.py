@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,9 @@ from thumbrule.workflow.settings import full_key
 
 HEADER = "# Generated from the notebooks by `make stages`: edit those, not this file.\n"
 COMMAND = "python -m thumbrule.workflow"
+CONFLICT = re.compile(
+    r"^<{7}.*?\n(?P<ours>.*?)(?:^\|{7}.*?)?^={7}\n(?P<theirs>.*?)^>{7}.*?\n", re.M | re.S
+)
 
 
 def pipeline_path(profile: str) -> Path:
@@ -110,19 +114,26 @@ def write_source(project: Project, name: str) -> None:
     write_whole(path, project.source(name))
 
 
-def listed_stages(root: Path, profile: str) -> dict[str, dict[str, Any]]:
+def _stages_in(text: str) -> dict[str, dict[str, Any]]:
+    return dict((YAML(typ="safe").load(text) or {}).get("stages", {}))
+
+
+def _saved_text(root: Path, profile: str) -> str:
     path = root / pipeline_path(profile)
-    pipeline = YAML(typ="safe").load(path) if path.exists() else None
-    return dict((pipeline or {}).get("stages", {}))
+    return path.read_text(encoding="utf-8") if path.exists() else ""
 
 
 def frozen_stages(root: Path, profile: str) -> set[str]:
-    return {name for name, entry in listed_stages(root, profile).items() if entry.get("frozen")}
+    """Regenerating dvc.yaml cures a merge conflict, and keeps what either side froze."""
+    text = _saved_text(root, profile)
+    sides = {CONFLICT.sub(side, text) for side in (r"\g<ours>", r"\g<theirs>")}
+    stages = (stage for side in sides for stage in _stages_in(side).items())
+    return {name for name, entry in stages if entry.get("frozen")}
 
 
 def check_in_step(project: Project, name: str) -> None:
     """Refuse to let DVC record a result under dependencies that are no longer the stage's."""
-    listed = listed_stages(project.root, project.profile).get(name, {})
+    listed = _stages_in(_saved_text(project.root, project.profile)).get(name, {})
     listed.pop("frozen", None)
     if listed != stage_entry(project, name):
         raise InputError(
@@ -148,10 +159,8 @@ def pipeline_text(project: Project, frozen: set[str]) -> str:
 def write_pipeline(project: Project) -> Path:
     """Regenerate a profile's dvc.yaml. What `dvc freeze` froze stays frozen."""
     path = project.root / pipeline_path(project.profile)
-    old = path.read_text(encoding="utf-8") if path.exists() else ""
-    # A merge conflict can't be parsed, and regenerating the file is its cure.
-    frozen = set() if "<<<<<<<" in old else frozen_stages(project.root, project.profile)
-    if (text := pipeline_text(project, frozen)) != old:
+    text = pipeline_text(project, frozen_stages(project.root, project.profile))
+    if text != _saved_text(project.root, project.profile):
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, text)
     return path

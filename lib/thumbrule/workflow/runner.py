@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from traitlets.config import Config
 from thumbrule.errors import InputError
 from thumbrule.files import write_whole
 from thumbrule.workflow import guard
+from thumbrule.workflow.console import Labelled
 from thumbrule.workflow.layout import CACHE, DOWNLOAD_STAGE, SCRATCH
 from thumbrule.workflow.project import STAMP, Project
 
@@ -62,13 +63,15 @@ def _readable(
     return paths
 
 
-def _injected(project: Project, name: str) -> dict[str, Any]:
+def _injected(project: Project, name: str, out: Labelled) -> dict[str, Any]:
     """The values for the parameters cell. Says where they overrule an edit to that cell."""
     cell, values = project.notebook(name).parameters, project.values(name)
     defaults = project.params["default"].get(name, {}) | {"seed": project.params["seed"]}
     for key in sorted(cell.keys() & defaults.keys()):
         if cell[key] != defaults[key]:
-            print(f"{key} = {values[key]!r}, from params.yaml. The notebook has {cell[key]!r}.")
+            out.write(
+                f"{key} = {values[key]!r}, from params.yaml. The notebook has {cell[key]!r}.\n"
+            )
     return {"profile": project.profile} | {key: values[key] for key in cell if key in values}
 
 
@@ -109,7 +112,7 @@ def _tidy(executed: Path) -> None:
     formats.write(notebook, executed)
 
 
-def _execute(notebook: Path, executed: Path, parameters: dict[str, Any]) -> None:
+def _execute(notebook: Path, executed: Path, parameters: dict[str, Any], out: Labelled) -> None:
     try:
         cells = papermill.execute_notebook(
             notebook,
@@ -119,14 +122,14 @@ def _execute(notebook: Path, executed: Path, parameters: dict[str, Any]) -> None
             language="python",
             progress_bar=False,
             request_save_on_cell_execute=False,
-            stdout_file=sys.stdout,
+            stdout_file=out,
             stderr_file=sys.stderr,
             # A finished kernel often misses the request to exit, and would be given 5 s.
             config=Config(KernelManager=Config(shutdown_wait_time=0.6)),
         ).cells
     except papermill.PapermillExecutionError as error:
         if error.ename == "Ended":
-            print(error.evalue)
+            out.write(f"{error.evalue}\n")
             return
         if error.ename in ("InputError", "TooLargeError", "MissingExtraError"):
             raise InputError(error.evalue) from None
@@ -162,9 +165,9 @@ def run_notebook(
         )
         _use_this_environment(project, job)
         try:
-            _execute(
-                notebook.relative_to(root), executed.relative_to(root), _injected(project, name)
-            )
+            with closing(Labelled(name)) as out:
+                parameters = _injected(project, name, out)
+                _execute(notebook.relative_to(root), executed.relative_to(root), parameters, out)
         finally:
             if job.refusal.exists():
                 raise InputError(job.refusal.read_text(encoding="utf-8")) from None
