@@ -28,7 +28,6 @@ dependencies:
   - ruamel.yaml.clib>=0.2.15
   - safetensors>=0.8
   - scikit-learn>=1.9
-  - scikit-optimize>=0.10.2
   - scipy>=1.17
   - seaborn>=0.13.2
   - statsmodels>=0.15

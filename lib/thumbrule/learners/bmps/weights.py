@@ -1,7 +1,8 @@
 """BMPS's weights, and the search for them. Any task that can score a weight vector can use it."""
 
-import warnings
 from collections.abc import Callable
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +19,14 @@ class Weights(NamedTuple):
 
 Objective = Callable[[Weights], float]
 
-_CUBE = [(0.0, 1.0)] * 3
+# So few points can't tell the model's length scales finely, so it takes the likeliest of a grid.
+_LENGTH_SCALES, _NOISE = list(product((0.3, 1.0), repeat=3)), 0.01
+_CANDIDATES = 1000
 # Good weights crowd near the myopic corner, where a uniform design would rarely look.
 _FIRST_POINTS = ((0.0, 0.5, 0.0), (0.35, 0.1, 0.0), (0.35, 0.9, 0.0), (0.7, 0.5, 0.3))
 
 
-def _weights(point: list[float], max_cost_weight: float) -> Weights:
+def _weights(point: np.ndarray, max_cost_weight: float) -> Weights:
     """Map the unit cube onto the simplex and [1, max], finest where the weights are myopic."""
     far_sighted, vpi_share, cost = float(point[0]) ** 2, float(point[1]), float(point[2])
     return Weights(
@@ -34,36 +37,37 @@ def _weights(point: list[float], max_cost_weight: float) -> Weights:
     )
 
 
+def _most_promising(
+    points: np.ndarray, scores: list[float], rng: np.random.Generator
+) -> np.ndarray:
+    """Of many random points, the one whose expected improvement is highest."""
+    from scipy.stats import norm, rankdata
+    from sklearn.gaussian_process import GaussianProcessRegressor
+    from sklearn.gaussian_process.kernels import Matern
+
+    # Ranks, because bad weights lose far more than good weights differ by.
+    ranks = rankdata(scores)
+    model = partial(GaussianProcessRegressor, alpha=_NOISE, optimizer=None, normalize_y=True)
+    fits = (model(Matern(scales, nu=2.5)).fit(points, ranks) for scales in _LENGTH_SCALES)
+    likeliest = max(fits, key=lambda fit: fit.log_marginal_likelihood_value_)
+    candidates = rng.random((_CANDIDATES, 3))
+    mean, sd = likeliest.predict(candidates, return_std=True)
+    lead = (mean - ranks.max()) / sd
+    return np.asarray(candidates[np.argmax(sd * (lead * norm.cdf(lead) + norm.pdf(lead)))])
+
+
 def search_weights(
     objective: Objective, max_cost_weight: float, calls: int = 30, seed: int = 0
 ) -> Weights:
     """The best weights that Bayesian optimisation sees in `calls` evaluations of `objective`."""
-    from scipy.stats import rankdata
-    from skopt import Optimizer
-    from skopt.utils import cook_estimator
-
-    rng = np.random.RandomState(seed)
-    points = [list(point) for point in _FIRST_POINTS][:calls]
-    points += rng.random_sample((max(0, min(10, calls // 2) - len(points)), 3)).tolist()
+    rng = np.random.default_rng(seed)
+    at_random = rng.random((max(0, min(10, calls // 2) - len(_FIRST_POINTS)), 3))
+    points = np.vstack([_FIRST_POINTS[:calls], at_random])
     scores = [objective(_weights(point, max_cost_weight)) for point in points]
     while len(points) < calls:
-        # Optimizer's own call to this passes `n_jobs`, which fails from scikit-learn 1.10 on.
-        model = cook_estimator("GP", _CUBE, random_state=rng.randint(np.iinfo(np.int32).max))
-        optimizer = Optimizer(
-            _CUBE,
-            model,
-            n_initial_points=0,
-            acq_func="EI",
-            acq_optimizer="sampling",
-            acq_optimizer_kwargs={"n_points": 1000},
-            random_state=rng,
-        )
-        with warnings.catch_warnings(action="ignore"):  # a flat objective upsets the fit
-            # Ranks, because bad weights lose far more than good weights differ by.
-            optimizer.tell(points, (-rankdata(scores)).tolist())
-            points.append(optimizer.ask())
+        points = np.vstack([points, _most_promising(points, scores, rng)])
         scores.append(objective(_weights(points[-1], max_cost_weight)))
-    return _weights(points[int(np.argmax(scores))], max_cost_weight)
+    return _weights(points[np.argmax(scores)], max_cost_weight)
 
 
 def tune_cost_weight(objective: Objective, max_cost_weight: float, calls: int = 13) -> Weights:
