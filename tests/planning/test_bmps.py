@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,6 +10,7 @@ from bench.random_problems import random_problem
 from tests.planning.brute_force import BruteForce
 from thumbrule.learners.bmps.planning_bmps import BmpsStrategy, train_bmps
 from thumbrule.learners.bmps.weights import Weights, search_weights
+from thumbrule.planning import memo
 from thumbrule.planning.beliefs import draw_boards, nothing_seen
 from thumbrule.planning.benchmarks import flight_planning, web_of_cash
 from thumbrule.planning.exact.solver import optimum
@@ -94,12 +97,23 @@ def test_twenty_groups_are_never_multiplied_out():
     assert thumbrule.score(strategy, episodes=50).se > 0
 
 
-def test_the_search_is_the_same_with_scikit_learn_1_10(monkeypatch):
-    """From that version on, the regressor has an `n_jobs` that scikit-optimize's can't take."""
-    from sklearn.gaussian_process import GaussianProcessRegressor
+@pytest.mark.parametrize("calls", [1, 4, 5, 12])
+def test_a_flat_objective_gets_its_calls_and_the_myopic_rule(calls):
+    tried = []
+    assert search_weights(lambda w: tried.append(w) or 0.0, 10, calls) == (1, 0, 0, 1)
+    assert len(set(tried)) == calls
 
-    from thumbrule.learners.bmps.weights import search_weights
 
-    monkeypatch.setattr(GaussianProcessRegressor, "n_jobs", None, raising=False)
-    found = search_weights(lambda w: -abs(w.vpi - 0.2) - abs(w.cost - 2), 10, calls=8, seed=1)
-    assert found == pytest.approx((0.335784, 0.62067, 0.043546, 1.935864), abs=1e-5)
+@given(st.lists(st.lists(st.sampled_from([0, 1, 2, np.nan]), min_size=1), min_size=1, max_size=5))
+def test_a_memo_computes_each_row_once_and_stays_right_when_it_forgets(batches):
+    for limit in (10**6, 3):
+        computed, remembered = [], memo.Memo(width=1, results=2, chunk=2)
+
+        def compute(rows, computed=computed):
+            computed += map(str, rows)
+            return rows * [1, -3]
+
+        with patch.object(memo, "REMEMBERED_CELLS", limit):
+            for rows in (np.array(batch, float)[:, None] for batch in batches):
+                np.testing.assert_array_equal(remembered(compute, rows), rows * [1, -3])
+        assert limit == 3 or len(computed) == len(set(computed))

@@ -5,13 +5,22 @@ from scipy import stats
 
 import thumbrule
 from thumbrule.errors import InputError
+from thumbrule.learners.bmps.risky_bmps import BmpsPolicy, _remembered_features
+from thumbrule.learners.bmps.weights import Weights
 from thumbrule.learners.fitted_values import fit_lookahead
 from thumbrule.learners.methods import RISKY
 from thumbrule.learners.risky import discover
 from thumbrule.papers.mehta.episode_tests import robustness_test
-from thumbrule.papers.mehta.risky_scoring import paired_differences, summarise
-from thumbrule.risky.beliefs import Beliefs
+from thumbrule.papers.mehta.risky_benchmarks import Benchmarks
+from thumbrule.papers.mehta.risky_scoring import (
+    Entrant,
+    paired_differences,
+    play_benchmarks,
+    summarise,
+)
+from thumbrule.risky.beliefs import Beliefs, DirichletBeliefs
 from thumbrule.risky.games import deal
+from thumbrule.risky.laws import PRIOR
 from thumbrule.risky.task import CONDITIONS, Task
 
 COUNTS = [0, 0, 2, 8, 15, 15, 8, 2, 0, 0]
@@ -100,3 +109,29 @@ def test_differences_are_paired_and_tests_are_those_of_the_samples():
         summarise(records, "simulated").query("condition == 'all'"), "bmps", 5000
     )
     assert test.value["t"] == pytest.approx(stats.ttest_ind(*samples.values()).statistic, rel=1e-3)
+
+
+def test_remembered_features_change_no_click():
+    task, beliefs = Task(gambles=3), DirichletBeliefs(PRIOR[None])
+    remembered = _remembered_features(task, 64)
+    for weights in Weights(1, 0, 0, 1), Weights(0.5, 0.2, 0.3, 2), Weights(0.6, 0.2, 0.2, 2):
+        plain, quick = (
+            deal(task, beliefs, 100, np.random.default_rng(0))[0].play(policy).history
+            for policy in (BmpsPolicy(weights, 64), BmpsPolicy(weights, 64, remembered))
+        )
+        assert (plain == quick).all()
+
+
+def test_benchmarks_that_share_a_batch_score_as_they_do_alone():
+    laws = np.random.default_rng(0).dirichlet(PRIOR, 3)
+    benchmarks = Benchmarks(laws[::-1], laws, laws[:, None], 20 * laws, np.eye(3), laws, True)
+    entrant, policy = Entrant("bmps", True, "posterior"), BmpsPolicy(Weights(0.6, 0.2, 0.2, 2))
+    together, alone = (
+        pd.DataFrame(
+            record
+            for rows in benchmarks.groups(shared)
+            for record in play_benchmarks(benchmarks, rows, CONDITIONS[0], entrant, policy, 20, 0)
+        ).sort_values(["world", "benchmark"], ignore_index=True)
+        for shared in (True, False)
+    )
+    pd.testing.assert_frame_equal(together, alone)

@@ -196,7 +196,7 @@ def _risky_tutor(table: Tables) -> Outcome:
     except NoCell:
         p = table("consistency", "risky_tutor_on_people").set_index("against")["p"]
         return [], (
-            "This run lacks the data; the paper's tests count trials as people, and its own means "
+            "Its data were not downloaded. The paper's tests count trials as people; its own means "
             f"give p = {p['control']:.2f} against control and {p['non_robust']:.2f} against the "
             "non-robust tutor on people, though the authors' unprinted rank tests favour the tutor."
         )
@@ -229,8 +229,8 @@ def _either_aid(table: Tables) -> Outcome:
         checks = table("consistency", "checks")
         fits = checks.loc[checks["id"].str.startswith("e1_control"), "consistent"]
         return [], (
-            f"This run lacks the control group's data; {fits.sum()} of the {len(fits)} printed "
-            "statistics that can be tested fit the paper's other numbers."
+            f"The control group's data were not downloaded; {fits.sum()} of the {len(fits)} "
+            "printed statistics that can be tested fit the paper's other numbers."
         )
     parts = (tests["p_val"] < ALPHA) & ((tests["A"] > 0.5) | (tests["T"] > 0))
     return list(parts), (

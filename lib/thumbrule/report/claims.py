@@ -27,7 +27,7 @@ VERDICTS = {
     "last digit": "Rounded, ours is one unit off in the last of two or more significant digits.",
     "within noise": "A sampled figure, within three standard errors of ours.",
     "different method": "Not comparable: in risky choice, our networks stand in for the paper's.",
-    "not checked": "The data are public, but could not be reached in this run.",
+    "not checked": "The data are public, but were not downloaded.",
     "never published": "The data behind it were never made public.",
     "not computable": "A setting taken from the paper, or a figure that the data can't give.",
 }

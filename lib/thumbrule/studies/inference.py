@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pingouin as pg
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from thumbrule.errors import InputError
 from thumbrule.studies.sample import conditions
@@ -94,7 +94,7 @@ def pairs_table(
     """`test` for each pair of conditions. `p_holm` allows for the number of pairs."""
     results = {pair: pair_result(data, measure, *pair, test) for pair in pairs}
     table = results_table(results, "group", "against")
-    return table.assign(p_holm=multipletests(table["p"].fillna(1), method="holm")[1])
+    return table.assign(p_holm=pg.multicomp(table["p"].fillna(1).to_numpy(float), method="holm")[1])
 
 
 def normality(people: pd.DataFrame) -> dict[str, Result]:

@@ -51,7 +51,7 @@ def _stale(target: str) -> set[str]:
 def reproduce(project: Project, lanes: int) -> None:
     path, frozen = pipeline_path(project.profile), frozen_stages(project.root, project.profile)
     needs = {name: {other for other, _ in project.inputs(name)} for name in project.stages}
-    renewed = set()
+    renewed: set[str] = set()
 
     def run(name: str) -> None:
         start = time.monotonic()

@@ -8,30 +8,13 @@ import numpy as np
 from thumbrule.learners.neural.arena import Observation, Shape, paper_cells
 from thumbrule.learners.neural.experience import greedy
 from thumbrule.learners.neural.networks import Network, one_thread
+from thumbrule.learners.neural.risky_cells import FEATURES, UNIT, describe_cells
 from thumbrule.learnt import Learnt
 from thumbrule.risky.beliefs import Beliefs
 from thumbrule.risky.games import Chooser, Games
 from thumbrule.risky.task import MIDPOINTS, STOP, Task, expectations
 
-UNIT = 20.0
 _LANDMARKS = np.array([-40, 0, 20, 40, 60])  # a law is shown by its mean distance from each
-
-
-def _repeats(blank: np.ndarray) -> np.ndarray:
-    """Each true entry after the first of its row."""
-    return np.asarray(blank & (blank.cumsum(axis=1) > 1))
-
-
-def _distinct_clicks(task: Task, hidden: np.ndarray) -> np.ndarray:
-    """Gambles of which nothing is seen are all alike, as are such events: one of each will do.
-
-    Nor does the last hidden probability tell anything.
-    """
-    probabilities, payoffs = task.split(hidden)
-    events = ~_repeats(probabilities & payoffs.all(axis=1))
-    payoffs = payoffs & events[:, None] & ~_repeats(np.asarray(payoffs.all(axis=2)))[..., None]
-    probabilities = probabilities & events & (probabilities.sum(axis=1, keepdims=True) > 1)
-    return np.hstack([probabilities, payoffs.reshape(len(hidden), -1)])
 
 
 class RiskyBatch:
@@ -70,8 +53,8 @@ class RiskyBatch:
                 2 * spreads / UNIT,
             ]
         )
-        cells = _cell_features(task, seen - means[:, None], chances, values, dispersion)
-        allowed = _distinct_clicks(task, hidden)
+        cells, allowed = np.zeros((*seen.shape, FEATURES), np.float32), np.empty_like(hidden)
+        describe_cells(seen, means, chances, values, dispersion, cells, allowed)
         return Observation(cells, overview.astype(np.float32), allowed, last, reward / UNIT)
 
     def stop_values(self, rows: np.ndarray) -> np.ndarray:
@@ -80,35 +63,6 @@ class RiskyBatch:
     def click(self, rows: np.ndarray, cells: np.ndarray) -> np.ndarray:
         self.games.click(rows, cells)
         return self.stop_values(rows)
-
-
-def _cell_features(
-    task: Task,
-    surprises: np.ndarray,
-    chances: np.ndarray,
-    values: np.ndarray,
-    dispersion: np.ndarray,
-) -> np.ndarray:
-    """What is known of each cell's event and, for a payoff, of its gamble."""
-    uncertain, open_payoffs = task.split(np.isnan(surprises))
-    uncertain = uncertain & (uncertain.sum(axis=1, keepdims=True) > 1)
-    known = np.where(open_payoffs, 0, task.split(surprises)[1]) / UNIT
-    second, best = np.sort(values, axis=1)[:, -2:].T[..., None]
-    lead = ((values - np.where(values == best, second, best)) / UNIT)[..., None]
-    chance = chances[:, None]
-    features = np.zeros((len(values), 1 + task.gambles, task.events, 10), np.float32)
-    probabilities, payoffs = features[:, 0], features[:, 1:]
-    features[..., 0] = 2 * chance
-    features[..., 1] = (uncertain * dispersion[:, None])[:, None]
-    probabilities[..., 2] = 1
-    probabilities[..., 3] = 2 * dispersion[:, None] * chances * uncertain.sum(axis=1, keepdims=True)
-    probabilities[..., 4] = np.sqrt(np.einsum("rge,rge->re", known, known)) / 2
-    payoffs[..., 5] = lead
-    payoffs[..., 6] = np.abs(lead)
-    payoffs[..., 7] = 2 * chance / (chance + np.abs(lead) + 1e-6)
-    payoffs[..., 8] = 2 * np.sqrt(open_payoffs @ chances[..., None] ** 2)
-    payoffs[..., 9] = open_payoffs.all(axis=2, keepdims=True)
-    return features.reshape(len(values), task.cells, -1)
 
 
 class RiskyArena:

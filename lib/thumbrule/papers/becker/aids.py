@@ -1,5 +1,6 @@
 """Aids for the papers' problems, as tables."""
 
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -9,6 +10,7 @@ from thumbrule.aids import predicates as p
 from thumbrule.aids.aid import make_aid
 from thumbrule.aids.demonstrations import replay
 from thumbrule.aids.engine.compiler import Reader
+from thumbrule.aids.engine.facts import Facts
 from thumbrule.aids.induction.dnf2ltl import RULES, dnf2ltl
 from thumbrule.aids.paper_method import derive
 from thumbrule.aids.procedure import Procedure, Step
@@ -25,6 +27,13 @@ LEAVES_SEEN, SAW_BEST = p.AllObserved(p.Place.LEAF), p.LastShowed(p.Extreme(True
 EQUATION_3 = Procedure((Step(((DEEPEST,),), until=(LEAVES_SEEN, SAW_BEST)),))
 
 
+@cache
+def _formula_score(example: str, procedure: Procedure) -> float:
+    """Most seeds and rules end in one of a few formulas."""
+    problem = load_problem(example)
+    return score(Reader(procedure, Facts(problem)), problem).mean
+
+
 def _derived(example: str, seed: int, demonstrations: int, totals: bool) -> list[dict[str, Any]]:
     """A row per rule. A formula counts as Eq. 3 if it allows the same at each decision shown."""
     problem = load_problem(example)
@@ -33,8 +42,7 @@ def _derived(example: str, seed: int, demonstrations: int, totals: bool) -> list
     rows = []
     for rule in RULES:
         procedure = dnf2ltl(found.static.dnf, found.shown, found.facts, rule)
-        reader = Reader(procedure, found.facts)
-        mean = score(reader, problem).mean
+        reader, mean = Reader(procedure, found.facts), _formula_score(example, procedure)
         rows.append(
             {
                 "seed": seed,

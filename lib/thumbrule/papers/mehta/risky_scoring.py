@@ -1,16 +1,18 @@
 """Scores on the benchmarks. Every method meets the same trials, so differences are paired."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 import pandas as pd
 
 from thumbrule.papers.mehta.risky_benchmarks import Benchmarks
-from thumbrule.risky.games import RiskyPolicy, start_games
+from thumbrule.risky.games import Games, RiskyPolicy, start_games
 from thumbrule.risky.task import CONDITIONS, Task
 
 KEY = ["world", "method", "robust"]
+BATCH = 3000  # games, about
 
 
 @dataclass(frozen=True)
@@ -37,19 +39,27 @@ def play_benchmarks(
     if entrant.knowledge == "truth":
         del sizes["posterior"]
     for world, size in sizes.items():
-        for row, (trials, laws) in zip(rows, benchmarks.test_trials(task, rows, world, size, seed)):
-            games = start_games(task, trials, beliefs, np.full(size, row)).play(policy)
-            record = {
-                "world": world,
-                "condition": task.condition,
-                "benchmark": row,
-                "returns": games.expected_returns(laws),
-                "square": np.mean(games.returns() ** 2),
-                "clicks": games.clicks.mean(),
-                "probability_clicks": np.isfinite(task.split(games.seen)[0]).sum(axis=1).mean(),
-            }
-            records.append(vars(entrant) | record)
+        # A batch takes as many turns as its longest game, so several benchmarks share one.
+        for batch in np.array_split(rows, min(len(rows), ceil(len(rows) * size / BATCH))):
+            dealt = benchmarks.test_trials(task, batch.tolist(), world, size, seed)
+            trials, laws = map(np.concatenate, zip(*dealt))
+            games = start_games(task, trials, beliefs, batch.repeat(size)).play(policy)
+            key = vars(entrant) | {"world": world, "condition": task.condition}
+            for row, outcome in zip(batch.tolist(), _outcomes(games, laws, len(batch))):
+                records.append(key | {"benchmark": row} | outcome)
     return records
+
+
+def _outcomes(games: Games, laws: np.ndarray, parts: int) -> Iterator[dict[str, object]]:
+    """For each of some equal parts of the games, their returns and a few means."""
+    averaged = {
+        "square": games.returns() ** 2,
+        "clicks": games.clicks,
+        "probability_clicks": np.isfinite(games.task.split(games.seen)[0]).sum(axis=1),
+    }
+    means = {name: values.reshape(parts, -1).mean(axis=1) for name, values in averaged.items()}
+    for part, returns in enumerate(games.expected_returns(laws).reshape(parts, -1)):
+        yield {"returns": returns} | {name: values[part] for name, values in means.items()}
 
 
 def _with_all(records: pd.DataFrame) -> pd.DataFrame:

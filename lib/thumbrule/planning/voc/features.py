@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thumbrule.planning.beliefs import posteriors_of, worths
-from thumbrule.planning.distinct import RowIndex
+from thumbrule.planning.memo import Memo
 from thumbrule.planning.myopic import myopic_gains
 from thumbrule.planning.problem import Problem
 from thumbrule.planning.voc.convolution import convolved_gains
@@ -17,7 +17,7 @@ from thumbrule.planning.voc.formula import most_atoms, read_once_formula
 from thumbrule.planning.voc.sampling import sampled_gains, stratified_draws, work_per_state
 
 MAX_EXACT_WORLDS, MAX_EXACT_NODES, MAX_EXACT_ATOMS = 32, 24, 1000
-REMEMBERED_CELLS, CHUNK_CELLS = 8_000_000, 1_000_000
+CHUNK_CELLS = 1_000_000
 
 
 class Features(NamedTuple):
@@ -58,26 +58,14 @@ class FeatureMap:
         self.work = work_per_state(problem, self._design) + model.prior.size // 4
         if self._formula:
             self._worlds = np.array(list(product(*map(range, model.world_count))))
-        self._index, self._known = RowIndex(n), np.empty((0, 2 * n + 1))
+        chunk = 1 + CHUNK_CELLS // (n + model.prior.size)
+        self._remembered = Memo(n, 2 * n + 1, chunk)
 
     def __call__(self, seen: np.ndarray) -> Features:
-        n = seen.shape[1]
-        if self._index.count * n > REMEMBERED_CELLS:
-            self._index = RowIndex(n)
-        old, numbers = self._index.count, self._index.add(seen)
-        count = self._index.count
-        if count > len(self._known):
-            self._known = np.concatenate(
-                [self._known[:old], np.empty((2 * count - old, 2 * n + 1))]
-            )
-        chunk = 1 + CHUNK_CELLS // (n + self.problem.model.prior.size)
-        for first in range(old, count, chunk):
-            states = self._index.rows[first : first + chunk]
-            self._known[first : first + len(states)] = np.column_stack(self._compute(states))
-        known = self._known.take(numbers, axis=0)
+        n, known = seen.shape[1], self._remembered(self._compute, seen)
         return Features(known[:, :n], known[:, n], known[:, n + 1 :])
 
-    def _compute(self, seen: np.ndarray) -> Features:
+    def _compute(self, seen: np.ndarray) -> np.ndarray:
         model, edges = self.problem.model, self.problem.graph.edges
         posteriors, means = posteriors_of(model, seen), worths(model, seen)
         if self._formula is None:
@@ -93,4 +81,4 @@ class FeatureMap:
             )
         vpi, vpi_sub = gains  # a signal's routes are those of its subject
         voi1 = myopic_gains(model, edges, seen, means, posteriors)
-        return Features(voi1, vpi, vpi_sub[:, model.subject])
+        return np.column_stack([voi1, vpi, vpi_sub[:, model.subject]])
