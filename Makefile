@@ -21,8 +21,9 @@ networks: .venv/installed
 	$(RUN) thumbrule.workflow refresh paper_networks
 
 # Tests never go to the network. One of them runs every notebook under the smoke profile.
+# Two processes fill a laptop's cores, where further threads would only wait for each other.
 test: lint
-	$(RUN) pytest -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 $(RUN) pytest -n 2 --dist worksteal
 
 lint: .venv/installed
 	$(RUN) ruff check

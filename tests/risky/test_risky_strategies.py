@@ -7,7 +7,7 @@ import thumbrule
 from thumbrule.errors import InputError
 from thumbrule.learners.bmps.risky_bmps import BmpsPolicy, _remembered_features
 from thumbrule.learners.bmps.weights import Weights
-from thumbrule.learners.fitted_values import fit_lookahead
+from thumbrule.learners.fitted_values import _Regression, fit_lookahead
 from thumbrule.learners.methods import RISKY
 from thumbrule.learners.risky import discover
 from thumbrule.papers.mehta.episode_tests import robustness_test
@@ -135,3 +135,17 @@ def test_benchmarks_that_share_a_batch_score_as_they_do_alone():
         for shared in (True, False)
     )
     pd.testing.assert_frame_equal(together, alone)
+
+
+def test_fitting_values_uses_one_thread_and_gives_the_others_back(monkeypatch):
+    import torch
+
+    threads, before, fit = [], torch.get_num_threads(), _Regression.fit
+    monkeypatch.setattr(
+        _Regression, "fit", lambda *a: threads.append(torch.get_num_threads()) or fit(*a)
+    )
+    torch.set_num_threads(2)
+    fit_lookahead(Task(gambles=2), Beliefs(PRIOR[None]), rounds=1, episodes=20)
+    threads.append(torch.get_num_threads())
+    torch.set_num_threads(before)
+    assert threads == [1, 2]

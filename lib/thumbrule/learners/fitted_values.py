@@ -9,6 +9,7 @@ from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from thumbrule.learnt import Learnt
 from thumbrule.parallel import progress
@@ -124,13 +125,18 @@ def fit_lookahead(
     task: Task, beliefs: Beliefs, seed: int = 0, rounds: int = ROUNDS, episodes: int = 500
 ) -> LookaheadPolicy:
     """Fitted value iteration on games dealt from the beliefs, starting from the myopic rule."""
+    from thumbrule.learners.neural.networks import one_thread
+
     rng = np.random.default_rng(seed)
     policy = LookaheadPolicy((np.zeros((SUMMARY, 1), np.float32), np.zeros(1, np.float32)))
-    recent = deque([_explore(policy, deal(task, beliefs, episodes, rng)[0], rng)], maxlen=3)
-    regression = _Regression(recent[0][0], seed)
-    for rate in progress(0.01 * np.linspace(1, 0.1, rounds) ** 2, "Fitting values"):
-        states, gains = map(np.concatenate, zip(*recent))
-        regression.fit(states, gains, rng.integers(len(gains), size=(episodes // 4 + 1, 512)), rate)
-        policy = regression.policy()
-        recent.append(_explore(policy, deal(task, beliefs, episodes, rng)[0], rng))
+    # On a busy machine, threads that wait for each other make this twenty times as slow.
+    with one_thread(), threadpool_limits(1):
+        recent = deque([_explore(policy, deal(task, beliefs, episodes, rng)[0], rng)], maxlen=3)
+        regression = _Regression(recent[0][0], seed)
+        for rate in progress(0.01 * np.linspace(1, 0.1, rounds) ** 2, "Fitting values"):
+            states, gains = map(np.concatenate, zip(*recent))
+            batches = rng.integers(len(gains), size=(episodes // 4 + 1, 512))
+            regression.fit(states, gains, batches, rate)
+            policy = regression.policy()
+            recent.append(_explore(policy, deal(task, beliefs, episodes, rng)[0], rng))
     return policy

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from thumbrule.jit import kernel
 from thumbrule.risky.task import ALL, BINS, Rows
 
 
@@ -53,6 +54,23 @@ class DirichletBeliefs(Beliefs):
         return np.asarray(masses / masses.sum(axis=1, keepdims=True))
 
 
+@kernel(fastmath=True)
+def _reweigh(
+    weights: np.ndarray, laws: np.ndarray, by_bin: np.ndarray, rows: np.ndarray, bins: np.ndarray
+) -> None:
+    """Bayes' rule, in place. `by_bin` is [bin, member of the family]."""
+    for index, row in enumerate(rows):
+        seen = bins[index]
+        scale = 1 / laws[row, seen]
+        for member in range(weights.shape[1]):
+            weights[row, member] *= by_bin[seen, member] * scale
+        for i in range(BINS):
+            chance = 0.0
+            for member in range(weights.shape[1]):
+                chance += weights[row, member] * by_bin[i, member]
+            laws[row, i] = chance
+
+
 @dataclass(frozen=True)
 class MixtureBeliefs(Beliefs):
     """The weights are the probabilities of the laws in `family`, and follow Bayes' rule.
@@ -81,9 +99,7 @@ class MixtureBeliefs(Beliefs):
         return np.asarray(after / after.sum(axis=2, keepdims=True))
 
     def observe(self, rows: np.ndarray, bins: np.ndarray) -> None:
-        weights = self.weights[rows] * self.family.T[bins]
-        weights /= weights.sum(axis=1, keepdims=True)
-        self._laws[rows], self.weights[rows] = weights @ self.family, weights
+        _reweigh(self.weights, self._laws, self.family.T.copy(), rows, bins)
 
     def draw_laws(self, rng: np.random.Generator) -> np.ndarray:
         passed = self.weights[:, :-1].cumsum(axis=1) <= rng.random((len(self), 1))

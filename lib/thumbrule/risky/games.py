@@ -6,19 +6,37 @@ from typing import Protocol
 
 import numpy as np
 
+from thumbrule.jit import kernel
 from thumbrule.learnt import Learnt
 from thumbrule.risky.beliefs import Beliefs
-from thumbrule.risky.task import ALL, MIDPOINTS, STOP, TIE, Rows, Task, bin_of, expectations
+from thumbrule.risky.task import (
+    ALL,
+    MIDPOINTS,
+    STOP,
+    TIE,
+    Rows,
+    Task,
+    bin_of,
+    expectations,
+    largest,
+)
 
 
+@kernel
 def first_best(values: np.ndarray) -> np.ndarray:
     """The first column of each row that ties with its largest."""
-    return np.asarray((values >= values.max(axis=1, keepdims=True) - TIE).argmax(axis=1))
+    columns = np.zeros(len(values), np.int64)
+    for row in range(len(values)):
+        least = values[row, largest(values[row])] - TIE
+        while values[row, columns[row]] < least:
+            columns[row] += 1
+    return columns
 
 
 def best_clicks(gains: np.ndarray) -> np.ndarray:
     """The cell with the highest gain over stopping, or STOP where none has any."""
-    return np.where(gains.max(axis=1) > TIE, first_best(gains), STOP)
+    cells = first_best(gains)
+    return np.where(gains[np.arange(len(gains)), cells] > TIE, cells, STOP)
 
 
 class Games:
