@@ -29,13 +29,8 @@ KERNEL = [
     "--HistoryManager.enabled=False",
     "--IPKernelApp.exec_lines=__import__('importlib').import_module('thumbrule.workflow.guard').install()",
 ]
-# Another stage may want the core that an idle thread spins on. And training frees arrays of a few
-# megabytes thousands of times, which glibc would each time hand back to the system.
-THRIFT = {
-    "OMP_WAIT_POLICY": "PASSIVE",
-    "OPENBLAS_THREAD_TIMEOUT": "4",
-    "GLIBC_TUNABLES": f"glibc.malloc.mmap_threshold={2**25}:glibc.malloc.trim_threshold={2**28}",
-}
+# Another stage may want the core that an idle thread would spin on.
+NO_SPINNING = {"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_THREAD_TIMEOUT": "4"}
 
 
 class StageError(Exception):
@@ -49,7 +44,7 @@ def _use_this_environment(project: Project, job: guard.Job) -> None:
     # Jupyter replaces a bare "python" by the running interpreter.
     spec = {"argv": KERNEL, "display_name": "Python 3", "language": "python"}
     (kernel / "kernel.json").write_text(json.dumps(spec | {"env": {"TMPDIR": job.temporary}}))
-    os.environ.update(THRIFT | os.environ)
+    os.environ.update(NO_SPINNING | os.environ)
     os.environ["JUPYTER_PATH"] = os.environ["IPYTHONDIR"] = job.temporary
     os.environ[guard.VARIABLE] = json.dumps(asdict(job), default=str)
     if (project.root / "lib").is_dir():
