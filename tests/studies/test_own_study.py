@@ -1,5 +1,7 @@
 """The default analysis of a study of one's own."""
 
+import json
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
@@ -135,6 +137,31 @@ def test_agreement_and_regret_by_hand(tmp_path):
     assert analysis.tables["click_regrets"].loc[(1, 2, 2), "node"] == "b"
     with pytest.raises(InputError, match="problem that people played"):
         analyse_study(tmp_path, problem="web")
+
+
+@pytest.mark.parametrize(
+    ("looks", "expected"),
+    [
+        ("aab", [1, 1, 0]),
+        ("b-b", [0, 0, 0]),
+        ("ab-", "several aids, and for some trials none"),
+        ("aac", "no aid for this problem"),
+    ],
+)
+def test_each_trial_is_judged_by_its_own_pages_aid(looks, expected, tmp_path):
+    aids = [
+        None if node == "-" else json.dumps({"thumbrule_aid": 1, "steps": [{"look": [node]}]})
+        for node in looks
+    ]
+    rows = pd.DataFrame({"participant": [*"pqr"], "condition": "c", "trial": 1, "score": 0})
+    rows = rows.assign(clicks=[("a",)] * 3, values=[{"a": 10, "b": 1}] * 3, study_aid=aids)
+    write_trials(tmp_path / "t.csv", rows)
+    run = partial(analyse_study, tmp_path, problem=thumbrule.load(PROBLEM))
+    if isinstance(expected, str):
+        with pytest.raises(InputError, match=expected):
+            run()
+    else:
+        assert run()["task"].trials["agreement"].tolist() == expected
 
 
 def test_followers_of_the_aid_agree_fully_and_regret_is_what_others_lose(tmp_path):

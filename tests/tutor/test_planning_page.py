@@ -111,6 +111,20 @@ def test_every_condition_ends_in_a_table_that_the_analysis_reads(visit, path, pr
     assert {clicks[0] for clicks in analysis.trials["clicks"]} == {HOSTILE}
 
 
+def test_clicks_are_judged_by_the_aid_that_the_page_showed(visit, tutors, problem, tmp_path):
+    content = {"thumbrule_aid": 1, "steps": [{"look": ["=1+1", HOSTILE]}]}
+    (tmp_path / "aid.json").write_text(json.dumps(content))
+    aid, trials = thumbrule.load_aid(tmp_path / "aid.json", problem), tmp_path / "trials"
+    page = planning_page(**tutors, design=DESIGN, aid=aid).save(tmp_path / "page.html")
+    trials.mkdir()
+    visit(page, "no_help").finish(trials)
+    by_default, by_shown, by_best = (
+        next(iter(analyse_study(trials, problem=problem, aid=given).values())).trials["agreement"]
+        for given in (None, aid, thumbrule.explain(tutors["robust"]))
+    )
+    assert by_default.tolist() == by_shown.tolist() != by_best.tolist()
+
+
 def test_the_keyboard_is_enough(visit, path, tmp_path):
     person = visit(path, "robust")
     person.press = person.key

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from thumbrule.aids.aid_file import read_card, write_card
+from thumbrule.aids.aid_file import card_from_json, read_card, write_card
 from thumbrule.aids.cards.board import Board
 from thumbrule.aids.cards.imitation import Imitation
 from thumbrule.aids.cards.language import Card
@@ -306,3 +306,8 @@ def make_aid(source: Policy, seed: int = 0, effort: float = 1.0, faithful: bool 
 def read_aid(path: Path, problem: Problem) -> Aid:
     setting = Setting(problem)
     return Aid(read_card(path, setting.board), setting)
+
+
+def aid_from_json(text: str, problem: Problem) -> Aid:
+    setting = Setting(problem)
+    return Aid(card_from_json(text, setting.board), setting)

@@ -1,6 +1,7 @@
 """An aid as a short YAML file that a person can edit. It holds no text, so none can drift."""
 
 import io
+import json
 import re
 from pathlib import Path
 from typing import Annotated, Any
@@ -212,8 +213,8 @@ def check_aid_destination(path: Path) -> None:
             raise InputError(f"{path} exists and is not an aid. Choose another name.")
 
 
-def write_card(path: Path, card: Card, board: Board) -> None:
-    check_aid_destination(path)
+def card_content(card: Card, board: Board) -> dict[str, Any]:
+    """What its file holds. A study page saves the same as JSON."""
     picks = {pick: name for name, pick in PICKS.items()}
     content = {KEY: 1, "steps": [_step_entry(step, board) for step in card.steps]}
     content["take"] = picks.get(card.pick) or _inline(card.route)
@@ -221,8 +222,20 @@ def write_card(path: Path, card: Card, board: Board) -> None:
         content["counts"] = list(map(_count_entry, card.counts))
     if card.hints:
         content["hints"] = list(map(_hint_entry, card.hints))
+    return content
+
+
+def card_from_json(text: str, board: Board) -> Card:
+    try:
+        return _card(json.loads(text), board)
+    except (json.JSONDecodeError, RecursionError):
+        raise InputError("It is cut off or damaged.") from None
+
+
+def write_card(path: Path, card: Card, board: Board) -> None:
+    check_aid_destination(path)
     yaml, text = YAML(), io.StringIO()
     yaml.indent(sequence=4, offset=2)
     yaml.width = 100
-    yaml.dump(content, text)
+    yaml.dump(card_content(card, board), text)
     write_whole(path, text.getvalue())

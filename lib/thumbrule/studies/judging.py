@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from thumbrule.aids.aid import make_aid
+from thumbrule.aids.aid import aid_from_json, make_aid
 from thumbrule.errors import InputError
 from thumbrule.planning.beliefs import draw_boards, read_seen
 from thumbrule.planning.catalogue import load_problem
@@ -19,6 +19,8 @@ from thumbrule.studies import cells
 from thumbrule.studies.sample import Sample
 
 FOLLOWERS = 16  # simulated for each trial, to count the clicks that were still due
+Rows = np.ndarray | slice
+ALL = slice(None)
 
 
 def tasks_of(problem: Problem, samples: Mapping[str, Sample]) -> list[str]:
@@ -53,16 +55,38 @@ def with_judged_clicks(
     records = {task: _as_arrays(problem, trials) for task, trials in played.items()}
     strategy = default_strategy(problem)
     assert isinstance(strategy, GreedyStrategy)
-    aid, judged = aid or make_aid(strategy), dict(samples)
+    judged = dict(samples)
     for task, (boards, clicks) in records.items():
         regrets = click_regrets(strategy, boards, clicks)
+        agreements = np.empty(len(boards))
+        for rows, standard in [(ALL, aid)] if aid else _study_aids(played[task], strategy):
+            agreements[rows] = agreement(standard, boards[rows], clicks[rows])
         trials = played[task].assign(
-            agreement=agreement(aid, boards, clicks),
+            agreement=agreements,
             regret=np.nansum(regrets, axis=1),
             click_regrets=[tuple(row[~np.isnan(row)].tolist()) for row in regrets],
         )
         judged[task] = replace(samples[task], trials=trials)
     return judged
+
+
+def _study_aids(trials: pd.DataFrame, strategy: GreedyStrategy) -> list[tuple[Rows, Policy]]:
+    """Each aid that a page showed, with that page's trials, its control groups' too."""
+    if "study_aid" not in trials or trials["study_aid"].isna().all():
+        return [(ALL, make_aid(strategy))]
+    saved = trials["study_aid"]
+    if saved.nunique() == 1:  # then it is also the standard for pages that showed none
+        saved = saved.ffill().bfill()
+    if saved.isna().any():
+        raise InputError(
+            "`study_aid` holds several aids, and for some trials none. Name the aid to judge all "
+            "clicks by: `aid=`, or `aid_file` in the notebook."
+        )
+    problem = strategy.problem
+    try:
+        return [((saved == text).to_numpy(), aid_from_json(text, problem)) for text in set(saved)]
+    except InputError as error:
+        raise InputError(f"`study_aid` holds no aid for this problem. {error}") from None
 
 
 def _as_arrays(problem: Problem, trials: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

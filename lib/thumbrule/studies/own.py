@@ -47,7 +47,8 @@ def analyse_study(
     problem : Problem, str or Path, optional
         What people played. It adds each trial's `agreement` and `regret`, and `click_regrets`.
     aid : Aid, optional
-        What `agreement` is with. By default, the aid that `thumbrule aid` gives for the problem.
+        What `agreement` is with. By default, the aid that the study page showed, or else the one
+        that `thumbrule aid` gives for the problem.
     columns : mapping of str to str, optional
         Your own headings, as in ``{"score": "Points"}``.
     baseline : str, optional

@@ -38,6 +38,7 @@ COLUMNS = {
     "choice": Column(cells.names, empty=()),
     "values": Column(cells.node_values),
     "key_nodes": Column(cells.names),
+    "study_aid": Column(str),
     "agreement": Column(cells.number),
     "regret": Column(cells.number),
     "seconds": Column(cells.number),

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from thumbrule.aids.aid import Aid, make_aid
+from thumbrule.aids.aid_file import card_content
 from thumbrule.errors import InputError
 from thumbrule.planning.amounts import Amounts
 from thumbrule.planning.distributions import tidy
@@ -189,4 +190,5 @@ def _advice(
         "boxes": [box._asdict() for box in aid.flowchart],
         "notes": aid.notes,
         "table": aid.table,
+        "rules": card_content(aid.rules, aid.setting.board),
     }

@@ -58,6 +58,7 @@ function tableColumns(round) {
     benchmark: study.benchmark,
     key_nodes: keyNodes(model, study.newWorldEachRound ? null : world).map(task.name),
     world: kindsOf(model, world),
+    ...(study.aid && { study_aid: study.aid.rules }),
   };
 }
 
