@@ -28,7 +28,7 @@ test: lint
 lint: .venv/installed
 	$(RUN) ruff check
 	$(RUN) ruff format --check
-	$(RUN) mypy
+	$(RUN) mypy --num-workers 2
 	.venv/bin/python -c "from importlinter.cli import lint_imports_command as main; main()" --no-cache
 
 lab: .venv/installed

@@ -3,12 +3,10 @@
 The copy has compiled nothing, so each profile pays for all of Numba's compilation.
 """
 
-import os
 import re
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -18,29 +16,11 @@ from thumbrule.workflow.working_copy import write_working_copy
 
 
 def _repro(folder: Path, profile: str) -> None:
-    """Also tells stderr how long each stage took."""
+    """Also tells stderr how long each stage took, beside whichever shared the cores with it."""
     command = [sys.executable, "-m", "thumbrule.workflow", "repro", profile]
-    environment = os.environ | {"PYTHONUNBUFFERED": "1"}
-    starts = []
-    with subprocess.Popen(
-        command,
-        cwd=folder,
-        env=environment,
-        text=True,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    ) as process:
-        for line in process.stdout:
-            if stage := re.match(r"Running stage '(?:.*:)?(\w+)'", line):
-                starts.append((stage[1], time.perf_counter()))
-    if process.returncode:
-        raise RuntimeError(f"The {profile} profile failed.")
-    ends = [*(start for _, start in starts[1:]), time.perf_counter()]
-    if len(starts) > 1:
-        print(
-            ", ".join(f"{name} {end - start:.0f} s" for (name, start), end in zip(starts, ends)),
-            file=sys.stderr,
-        )
+    said = subprocess.run(command, cwd=folder, text=True, capture_output=True, check=True).stdout
+    if len(stages := re.findall(r"^Finished (.*)", said, re.MULTILINE)) > 1:
+        print(", ".join(stages), file=sys.stderr)
 
 
 def cases() -> Iterator[Case]:
@@ -48,5 +28,5 @@ def cases() -> Iterator[Case]:
         with tempfile.TemporaryDirectory() as folder:
             write_working_copy(Path(folder))
             run = partial(_repro, Path(folder), profile)
-            name = f"dvc repro, {profile}: from nothing (cold), and with nothing to do (warm)"
+            name = f"make, {profile}: from nothing (cold), and with nothing to do (warm)"
             yield Case(name, run, limit_s=5, cold_limit_s=60 * minutes)
