@@ -19,8 +19,6 @@ from thumbrule.studies import cells
 from thumbrule.studies.sample import Sample
 
 FOLLOWERS = 16  # simulated for each trial, to count the clicks that were still due
-Rows = np.ndarray | slice
-ALL = slice(None)
 
 
 def tasks_of(problem: Problem, samples: Mapping[str, Sample]) -> list[str]:
@@ -55,12 +53,14 @@ def with_judged_clicks(
     records = {task: _as_arrays(problem, trials) for task, trials in played.items()}
     strategy = default_strategy(problem)
     assert isinstance(strategy, GreedyStrategy)
-    judged = dict(samples)
+    standard, judged = aid, dict(samples)
     for task, (boards, clicks) in records.items():
         regrets = click_regrets(strategy, boards, clicks)
-        agreements = np.empty(len(boards))
-        for rows, standard in [(ALL, aid)] if aid else _study_aids(played[task], strategy):
-            agreements[rows] = agreement(standard, boards[rows], clicks[rows])
+        if aid or not _has_study_aid(played[task]):
+            standard = standard or make_aid(strategy)  # one search serves every task
+            agreements = agreement(standard, boards, clicks)
+        else:
+            agreements = _agreement_with_own_aid(played[task]["study_aid"], problem, boards, clicks)
         trials = played[task].assign(
             agreement=agreements,
             regret=np.nansum(regrets, axis=1),
@@ -70,11 +70,14 @@ def with_judged_clicks(
     return judged
 
 
-def _study_aids(trials: pd.DataFrame, strategy: GreedyStrategy) -> list[tuple[Rows, Policy]]:
-    """Each aid that a page showed, with that page's trials, its control groups' too."""
-    if "study_aid" not in trials or trials["study_aid"].isna().all():
-        return [(ALL, make_aid(strategy))]
-    saved = trials["study_aid"]
+def _has_study_aid(trials: pd.DataFrame) -> bool:
+    return "study_aid" in trials and bool(trials["study_aid"].notna().any())
+
+
+def _agreement_with_own_aid(
+    saved: pd.Series, problem: Problem, boards: np.ndarray, clicks: np.ndarray
+) -> np.ndarray:
+    """With the aid that each trial's page showed, for its control groups too."""
     if saved.nunique() == 1:  # then it is also the standard for pages that showed none
         saved = saved.ffill().bfill()
     if saved.isna().any():
@@ -82,11 +85,14 @@ def _study_aids(trials: pd.DataFrame, strategy: GreedyStrategy) -> list[tuple[Ro
             "`study_aid` holds several aids, and for some trials none. Name the aid to judge all "
             "clicks by: `aid=`, or `aid_file` in the notebook."
         )
-    problem = strategy.problem
-    try:
-        return [((saved == text).to_numpy(), aid_from_json(text, problem)) for text in set(saved)]
-    except InputError as error:
-        raise InputError(f"`study_aid` holds no aid for this problem. {error}") from None
+    agreements = np.empty(len(boards))
+    for text, rows in saved.groupby(saved.to_numpy()).indices.items():
+        try:
+            aid = aid_from_json(text, problem)
+        except InputError as error:
+            raise InputError(f"`study_aid` holds no aid for this problem. {error}") from None
+        agreements[rows] = agreement(aid, boards[rows], clicks[rows])
+    return agreements
 
 
 def _as_arrays(problem: Problem, trials: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
