@@ -138,7 +138,7 @@ def _gain(leads: np.ndarray) -> float:
 
 
 @inner
-def _rival(values: np.ndarray, gamble: int) -> float:
+def best_rival(values: np.ndarray, gamble: int) -> float:
     rival = -np.inf
     for other in range(len(values)):
         if other != gamble:
@@ -162,7 +162,7 @@ def _payoff_voi1(
 ) -> None:
     events = len(chances)
     for gamble in range(len(values)):
-        behind = _rival(values, gamble) - values[gamble]
+        behind = best_rival(values, gamble) - values[gamble]
         for event in range(events):
             cell, chance = events * (1 + gamble) + event, chances[event]
             if np.isnan(seen[cell]) and 200 * chance > abs(behind):
@@ -223,7 +223,7 @@ def _payoff_vpi_sub(
         first, blank = events * (1 + gamble), is_blank(seen, gamble, events)
         gain = gain_if_blank if blank else np.nan  # blank gambles are all alike
         if np.isnan(gain):
-            behind = _rival(values, gamble) - values[gamble]
+            behind = best_rival(values, gamble) - values[gamble]
             sign = 1.0 if behind > 0 else -1.0
             _fill(leads, 0, -abs(behind))
             for event in range(events):

@@ -3,7 +3,8 @@
 import numpy as np
 
 from thumbrule.jit import inner, kernel
-from thumbrule.risky.task import is_blank, largest
+from thumbrule.risky.features import best_rival
+from thumbrule.risky.task import is_blank
 
 UNIT = 20.0  # points
 FEATURES = 10
@@ -36,11 +37,9 @@ def _describe_events(
 def _describe_gambles(
     seen: np.ndarray, chances: np.ndarray, values: np.ndarray, out: np.ndarray
 ) -> None:
-    events, best, second = len(chances), largest(values), -np.inf
+    events = len(chances)
     for gamble in range(len(values)):
-        second = max(second, -np.inf if gamble == best else values[gamble])
-    for gamble in range(len(values)):
-        lead = (values[gamble] - (second if gamble == best else values[best])) / UNIT
+        lead = (values[gamble] - best_rival(values, gamble)) / UNIT
         first, squares, blank = events * (1 + gamble), 0.0, is_blank(seen, gamble, events)
         for event in range(events):
             squares += np.isnan(seen[first + event]) * chances[event] ** 2
